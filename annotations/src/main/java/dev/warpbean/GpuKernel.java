@@ -1,0 +1,40 @@
+package dev.warpbean;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a method as a GPU kernel. For a class {@code Blas} the processor generates {@code
+ * BlasKernels}, with launch methods named as the kernel is.
+ *
+ * <p>A kernel returns {@code void}, is not private, and is either static or an instance method of a
+ * record.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface GpuKernel {
+  /**
+   * The only block shape that the kernel runs in, as one to three sizes. Declaring it lets {@code
+   * Launch.over} use it, and lets the compiler drop checks on shared arrays.
+   */
+  int[] block() default {};
+
+  /**
+   * Whether array indices, divisors and {@code assert} statements are checked on the GPU. Without
+   * checks a bad index can damage other arrays or make the device unusable.
+   */
+  boolean checks() default true;
+
+  /** How closely floating-point arithmetic follows Java, here and in all that the kernel calls. */
+  MathMode math() default MathMode.STRICT;
+
+  /**
+   * The kernel's name in CUDA tools and in exceptions, a C identifier. Overloaded kernels need one
+   * each.
+   */
+  String name() default "";
+}

@@ -1,0 +1,23 @@
+package dev.warpbean.device;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/** Atomic access to the elements of Java arrays. */
+final class Cells {
+  static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+  static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
+  static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
+  static final VarHandle DOUBLES = MethodHandles.arrayElementVarHandle(double[].class);
+
+  private Cells() {}
+
+  /** Fails as {@code array[index]} does, which a handle does not on every JDK. */
+  static int checked(int index, int length) {
+    if (index < 0 || index >= length) {
+      throw new ArrayIndexOutOfBoundsException(
+          "Index " + index + " out of bounds for length " + length);
+    }
+    return index;
+  }
+}

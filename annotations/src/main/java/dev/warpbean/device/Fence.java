@@ -1,0 +1,33 @@
+package dev.warpbean.device;
+
+import dev.warpbean.CudaCode;
+import dev.warpbean.internal.Lane;
+import java.lang.invoke.VarHandle;
+
+/** Orders the calling thread's memory accesses as other threads see them. No fence waits. */
+public final class Fence {
+  private Fence() {}
+
+  /** Accesses before this come before those after it, for the threads of this block. */
+  @CudaCode("__threadfence_block()")
+  public static void block() {
+    fence();
+  }
+
+  /** Accesses before this come before those after it, for all threads of the device. */
+  @CudaCode("__threadfence()")
+  public static void device() {
+    fence();
+  }
+
+  /** Accesses before this come before those after it, for the host and other devices too. */
+  @CudaCode("__threadfence_system()")
+  public static void system() {
+    fence();
+  }
+
+  private static void fence() {
+    VarHandle.fullFence();
+    Lane.mayBeSpinning();
+  }
+}

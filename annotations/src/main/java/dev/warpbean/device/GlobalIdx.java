@@ -1,0 +1,42 @@
+package dev.warpbean.device;
+
+import static dev.warpbean.CudaCode.Effect.NONE;
+
+import dev.warpbean.CudaCode;
+import dev.warpbean.internal.Lane;
+
+/** The thread's index in the whole grid: {@code BlockIdx * BlockDim + ThreadIdx}. */
+public final class GlobalIdx {
+  private GlobalIdx() {}
+
+  /**
+   * Along x. A kernel that calls this cannot be launched with more than 2<sup>31</sup> threads in
+   * x.
+   */
+  @CudaCode(value = "blockIdx.x * blockDim.x + threadIdx.x", effect = NONE)
+  public static int x() {
+    Lane lane = Lane.current();
+    return lane.blockX * lane.blockDimX + lane.threadX;
+  }
+
+  /** Along y. */
+  @CudaCode(value = "blockIdx.y * blockDim.y + threadIdx.y", effect = NONE)
+  public static int y() {
+    Lane lane = Lane.current();
+    return lane.blockY * lane.blockDimY + lane.threadY;
+  }
+
+  /** Along z. */
+  @CudaCode(value = "blockIdx.z * blockDim.z + threadIdx.z", effect = NONE)
+  public static int z() {
+    Lane lane = Lane.current();
+    return lane.blockZ * lane.blockDimZ + lane.threadZ;
+  }
+
+  /** Along x, for grids of any size. */
+  @CudaCode(value = "(long long) blockIdx.x * blockDim.x + threadIdx.x", effect = NONE)
+  public static long longX() {
+    Lane lane = Lane.current();
+    return (long) lane.blockX * lane.blockDimX + lane.threadX;
+  }
+}

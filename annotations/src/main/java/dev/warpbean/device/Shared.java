@@ -1,0 +1,159 @@
+package dev.warpbean.device;
+
+import dev.warpbean.internal.Lane;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+
+/**
+ * Memory that the threads of a block share. It starts as zeros.
+ *
+ * <p>Each call in the source names one array for the whole block, however often it runs, as a
+ * {@code __shared__} declaration does. Sizes are constants, and a kernel's arrays total at most 48
+ * KiB.
+ *
+ * <p>The {@code dynamic} methods give the one array whose size comes from {@code
+ * Launch.sharedBytes}, which may be larger. A kernel uses it with a single element type.
+ */
+public final class Shared {
+  private Shared() {}
+
+  /** An array of booleans. */
+  public static boolean[] booleans(int length) {
+    return Lane.current().shared(() -> new boolean[length]);
+  }
+
+  /** A rectangular array of booleans. */
+  public static boolean[][] booleans(int rows, int columns) {
+    return Lane.current().shared(() -> new boolean[rows][columns]);
+  }
+
+  /** The launch-sized array, as booleans. */
+  public static boolean[] dynamicBooleans() {
+    return Lane.current().dynamicShared(bytes -> new boolean[bytes]);
+  }
+
+  /** An array of bytes. */
+  public static byte[] bytes(int length) {
+    return Lane.current().shared(() -> new byte[length]);
+  }
+
+  /** A rectangular array of bytes. */
+  public static byte[][] bytes(int rows, int columns) {
+    return Lane.current().shared(() -> new byte[rows][columns]);
+  }
+
+  /** The launch-sized array, as bytes. */
+  public static byte[] dynamicBytes() {
+    return Lane.current().dynamicShared(bytes -> new byte[bytes]);
+  }
+
+  /** An array of chars. */
+  public static char[] chars(int length) {
+    return Lane.current().shared(() -> new char[length]);
+  }
+
+  /** A rectangular array of chars. */
+  public static char[][] chars(int rows, int columns) {
+    return Lane.current().shared(() -> new char[rows][columns]);
+  }
+
+  /** The launch-sized array, as chars. */
+  public static char[] dynamicChars() {
+    return Lane.current().dynamicShared(bytes -> new char[bytes / Character.BYTES]);
+  }
+
+  /** An array of shorts. */
+  public static short[] shorts(int length) {
+    return Lane.current().shared(() -> new short[length]);
+  }
+
+  /** A rectangular array of shorts. */
+  public static short[][] shorts(int rows, int columns) {
+    return Lane.current().shared(() -> new short[rows][columns]);
+  }
+
+  /** The launch-sized array, as shorts. */
+  public static short[] dynamicShorts() {
+    return Lane.current().dynamicShared(bytes -> new short[bytes / Short.BYTES]);
+  }
+
+  /** An array of ints. */
+  public static int[] ints(int length) {
+    return Lane.current().shared(() -> new int[length]);
+  }
+
+  /** A rectangular array of ints. */
+  public static int[][] ints(int rows, int columns) {
+    return Lane.current().shared(() -> new int[rows][columns]);
+  }
+
+  /** The launch-sized array, as ints. */
+  public static int[] dynamicInts() {
+    return Lane.current().dynamicShared(bytes -> new int[bytes / Integer.BYTES]);
+  }
+
+  /** An array of longs. */
+  public static long[] longs(int length) {
+    return Lane.current().shared(() -> new long[length]);
+  }
+
+  /** A rectangular array of longs. */
+  public static long[][] longs(int rows, int columns) {
+    return Lane.current().shared(() -> new long[rows][columns]);
+  }
+
+  /** The launch-sized array, as longs. */
+  public static long[] dynamicLongs() {
+    return Lane.current().dynamicShared(bytes -> new long[bytes / Long.BYTES]);
+  }
+
+  /** An array of floats. */
+  public static float[] floats(int length) {
+    return Lane.current().shared(() -> new float[length]);
+  }
+
+  /** A rectangular array of floats. */
+  public static float[][] floats(int rows, int columns) {
+    return Lane.current().shared(() -> new float[rows][columns]);
+  }
+
+  /** The launch-sized array, as floats. */
+  public static float[] dynamicFloats() {
+    return Lane.current().dynamicShared(bytes -> new float[bytes / Float.BYTES]);
+  }
+
+  /** An array of doubles. */
+  public static double[] doubles(int length) {
+    return Lane.current().shared(() -> new double[length]);
+  }
+
+  /** A rectangular array of doubles. */
+  public static double[][] doubles(int rows, int columns) {
+    return Lane.current().shared(() -> new double[rows][columns]);
+  }
+
+  /** The launch-sized array, as doubles. */
+  public static double[] dynamicDoubles() {
+    return Lane.current().dynamicShared(bytes -> new double[bytes / Double.BYTES]);
+  }
+
+  /**
+   * An array of records, of enums or of a type parameter: {@code Complex[] tile =
+   * Shared.records(256)}. Write an element before reading it: on the JVM it starts as null.
+   *
+   * @param none leave this out; javac's empty array tells the JVM the element type
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs") // Only the array's class is used.
+  public static <T> T[] records(int length, T... none) {
+    return Lane.current().shared(() -> Arrays.copyOf(none, length));
+  }
+
+  /** As {@link #records(int, Object[])}, rectangular. */
+  @SafeVarargs
+  @SuppressWarnings({"unchecked", "varargs"}) // Only the array's class is used.
+  public static <T> T[][] records2D(int rows, int columns, T... none) {
+    Class<?> element = none.getClass().getComponentType();
+    return Lane.current().shared(() -> (T[][]) Array.newInstance(element, rows, columns));
+  }
+}

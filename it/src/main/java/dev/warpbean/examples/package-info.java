@@ -1,0 +1,5 @@
+/** Programs that use Warpbean as any project would. */
+@NullMarked
+package dev.warpbean.examples;
+
+import org.jspecify.annotations.NullMarked;

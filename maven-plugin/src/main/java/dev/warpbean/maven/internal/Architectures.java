@@ -1,0 +1,74 @@
+package dev.warpbean.maven.internal;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What a fatbin holds: machine code as {@code sm_NN}, and PTX as {@code compute_NN}. */
+public record Architectures(List<String> targets) {
+  public static final String ALL_MAJOR = "all-major";
+
+  /** Warp matching and independent thread scheduling start with Volta. */
+  private static final int OLDEST = 70;
+
+  private static final Pattern TARGET = Pattern.compile("(sm|compute)_([0-9]{2,3})[af]?");
+
+  /** {@code known} is what nvcc lists, as {@code sm_NN}. */
+  public static Architectures parse(String setting, List<String> known) throws BuildException {
+    List<Integer> usable =
+        known.stream()
+            .map(TARGET::matcher)
+            .filter(Matcher::matches)
+            .map(target -> Integer.valueOf(target.group(2)))
+            .filter(number -> number >= OLDEST)
+            .sorted()
+            .distinct()
+            .toList();
+    Set<String> targets = new LinkedHashSet<>();
+    for (String item : setting.strip().split("[,\\s]+", -1)) {
+      Matcher target = TARGET.matcher(item);
+      if (item.equals(ALL_MAJOR)) {
+        targets.addAll(allMajor(usable));
+      } else if (target.matches() && usable.contains(Integer.valueOf(target.group(2)))) {
+        targets.add(item);
+      } else {
+        throw new BuildException(
+            "cuda.architectures has \""
+                + item
+                + "\", which this nvcc cannot build. Use "
+                + ALL_MAJOR
+                + ", or sm_NN or compute_NN with NN among "
+                + usable
+                + ".");
+      }
+    }
+    return new Architectures(List.copyOf(targets));
+  }
+
+  /** Machine code also runs on the later minor versions of its major one. */
+  private static List<String> allMajor(List<Integer> usable) {
+    Map<Integer, Integer> oldestOfMajor = new TreeMap<>();
+    usable.forEach(number -> oldestOfMajor.putIfAbsent(number / 10, number));
+    List<String> targets = new ArrayList<>();
+    oldestOfMajor.values().forEach(number -> targets.add("sm_" + number));
+    targets.add("compute_" + Collections.max(oldestOfMajor.values()));
+    return targets;
+  }
+
+  List<String> arguments() {
+    return targets.stream()
+        .map(target -> "-gencode=arch=" + target.replace("sm_", "compute_") + ",code=" + target)
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return String.join(", ", targets);
+  }
+}

@@ -1,0 +1,27 @@
+package dev.warpbean.maven.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The nvcc runs that make one fatbin, in a folder that holds the source and all its headers. */
+record NvccCall(String source, String output, Architectures architectures, boolean deviceLink) {
+  static final String USER_HEADERS = "include";
+
+  List<List<String>> commands() {
+    List<String> compile = List.of("-std=c++17", "-I" + USER_HEADERS, source);
+    if (!deviceLink) {
+      return List.of(command(compile, "-fatbin", "-o", output));
+    }
+    // A relocatable fatbin that has not been linked loads, but has no kernels in it.
+    return List.of(
+        command(compile, "-dc", "-o", "kernels.o"),
+        command(List.of("kernels.o", "-lcudadevrt"), "-dlink", "-fatbin", "-o", output));
+  }
+
+  private List<String> command(List<String> inputs, String... action) {
+    List<String> command = new ArrayList<>(List.of(action));
+    command.addAll(architectures.arguments());
+    command.addAll(inputs);
+    return command;
+  }
+}

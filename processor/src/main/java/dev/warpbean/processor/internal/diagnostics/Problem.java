@@ -1,0 +1,185 @@
+package dev.warpbean.processor.internal.diagnostics;
+
+import dev.warpbean.processor.internal.ir.Pos;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** The catalogue of diagnostics. An id never changes its meaning; docs/errors.md lists them all. */
+public enum Problem {
+  PRIVATE_KERNEL(
+      101, "%s is private, so the launcher cannot reach it.", "Make it package-private or public."),
+  KERNEL_RESULT(
+      102, "A kernel cannot return %s.", "Make it void, and write the result to an array."),
+  KERNEL_RECEIVER(
+      103,
+      "A kernel must be static, or an instance method of a record.",
+      "Add static, and pass what it needs as parameters."),
+  GENERIC_KERNEL(
+      104,
+      "A kernel cannot have type parameters, nor can the record that owns it.",
+      "Move the generic code into a helper, and call it from one kernel for each type."),
+  PARAMETER_TYPE(
+      105,
+      "A kernel cannot take %s as '%s'.",
+      "Use a primitive, an enum or a record of these; or an array of those with up to 3 dimensions;"
+          + " or a Span."),
+  NAME_CLASH(
+      106,
+      "%s.",
+      "Rename one of them. Overloaded kernels each need their own @GpuKernel(name = ...)."),
+  BAD_BLOCK(
+      107,
+      "The block %s is not one that a GPU can run.",
+      "Give 1 to 3 positive sizes, with at most 1024 threads in all and 64 in z."),
+  BAD_NAME(
+      108,
+      "\"%s\" cannot name a kernel.",
+      "Use ASCII letters, digits and single underscores, start with a letter, and avoid words that"
+          + " C++ reserves."),
+  PARAMETERS_TOO_LARGE(
+      109,
+      "%s %s bytes, and the limit is %s.",
+      "Pass large values in an array, and split large records."),
+  ALLOCATION(
+      201,
+      "%s cannot run on the GPU: it allocates.",
+      "Use a record, or an array of constant size."),
+  STRING(
+      202,
+      "%s cannot run on the GPU, which has no strings.",
+      "Text can only go straight into System.out.print, println or printf, or an exception."),
+  TRY(
+      203,
+      "try cannot run on the GPU: an exception always ends the launch.",
+      "Test the condition first, or catch KernelException on the host."),
+  SYNCHRONIZED(
+      204,
+      "synchronized cannot run on the GPU, which has no monitors.",
+      "Use Atomics, or Block.sync()."),
+  MUTABLE_STATIC(
+      205,
+      "%s is a static field that can change, and the GPU cannot see the heap.",
+      "Make it static final with an initialiser, or pass it as a parameter."),
+  VIRTUAL_CALL(
+      206,
+      "%s, so the code to run is not known at build time.",
+      "Use static methods, records and lambdas, and keep each variable to one of them."),
+  RECURSION(
+      207,
+      "Recursion cannot run on the GPU: %s.",
+      "Use a loop, with a local array as the stack, or launch a child grid."),
+  NO_SOURCE(
+      208,
+      "%s cannot run on the GPU: there is no device code for it.",
+      "Compile its source with the kernel, export it with @GpuFunction, or bind it with"
+          + " @CudaCode."),
+  UNSUPPORTED_TYPE(
+      209,
+      "The GPU has no values of type %s.",
+      "Use primitives, enums, records, lambdas, and arrays of up to 3 dimensions whose elements"
+          + " hold no arrays or lambdas."),
+  NULL(210, "The GPU has no null.", "Use a flag or a special value."),
+  IDENTITY(
+      211,
+      "%s compares references, and values on the GPU have no identity.",
+      "Compare primitives or enums, or call equals."),
+  ARRAY_SIZE(
+      212,
+      "The size of this array must be a constant that is not negative%s.",
+      "Use a static final int. For a size chosen at launch, use Shared.dynamicFloats() or its"
+          + " kin."),
+  TABLE(
+      213,
+      "%s is not a table that can be copied to the GPU.",
+      "List constants in its initialiser, in rows of equal length, or pass it as a parameter."),
+  TABLE_WRITE(
+      214,
+      "This may write the static table %s, which is read-only on the GPU.",
+      "Pass an array as a parameter."),
+  ESCAPING_ARRAY(
+      215,
+      "This local array would outlive %s that makes it.",
+      "Return a record, let the caller pass the array in, or keep its variable inside the loop."),
+  ROW_ASSIGNMENT(
+      216,
+      "A row cannot be replaced, or given a length of its own: arrays on the GPU are rectangular.",
+      "Copy the elements in a loop."),
+  UNSUPPORTED(217, "%s cannot run on the GPU.", "See docs/kernel-language.md for what can."),
+  THROW(
+      218,
+      "This exception cannot be made on the GPU.",
+      "Write throw new, with a static or top-level class that takes only text and primitives."),
+  TOO_COMPLEX(219, "%s is past the limit of %s.", "Split it into smaller parts."),
+  SHARED_TOO_LARGE(
+      301,
+      "The kernel's shared arrays take %s bytes, and the limit is 49152.",
+      "Make them smaller, or use Shared.dynamicFloats() or its kin with Launch.sharedBytes."),
+  DYNAMIC_SHARED_TYPES(
+      302,
+      "The launch-sized shared array is used as both %s and %s.",
+      "Use one element type in each kernel."),
+  CHILD_ARRAY(
+      303,
+      "A child grid cannot be given a %s array, which it cannot reach.",
+      "Copy the values to a device array, or capture them one by one."),
+  CHILD_GRID_SYNC(
+      304,
+      "Grid.sync() cannot be used by a child grid, nor by a kernel that launches one.",
+      "Launch what comes next on ChildStream.tail()."),
+  BAD_BINDING(401, "The @CudaCode of %s is wrong: %s.", "See CudaCode's Javadoc."),
+  BAD_EXPORT(
+      402,
+      "The exported device code of %s %s.",
+      "Rebuild that library, or use a Warpbean as new as the one that built it."),
+  NOT_JAVAC(
+      403,
+      "This compiler shows no method bodies, so only launchers were generated.",
+      "Build with javac before running the kernels."),
+  CANNOT_WRITE(
+      404,
+      "Cannot write %s: %s.",
+      "Check the output folder, and that the processor is on the path only once."),
+  NO_RUNTIME(
+      405,
+      "The launcher needs Warpbean's runtime, which this compilation cannot see.",
+      "Depend on dev.warpbean:warpbean-runtime, and in a module add: requires"
+          + " dev.warpbean.runtime;"),
+  INTERNAL(
+      499,
+      "Warpbean failed on this code: %s",
+      "This is a bug in Warpbean. Please report it with the code.");
+
+  private final int number;
+  private final String statement;
+  private final String remedy;
+
+  Problem(int number, String statement, String remedy) {
+    this.number = number;
+    this.statement = statement;
+    this.remedy = remedy;
+  }
+
+  public String id() {
+    return "WB0" + number;
+  }
+
+  /** What is wrong, then the way to it from a kernel if there is one, then what to do. */
+  public String message(List<String> details, String route) {
+    return "["
+        + id()
+        + "] "
+        + String.format(Locale.ROOT, statement, details.toArray())
+        + (route.isEmpty() ? "" : "\n  " + route)
+        + "\n  "
+        + remedy;
+  }
+
+  public Refusal at(Pos pos, Object... details) {
+    return new Refusal(this, pos, strings(details));
+  }
+
+  static List<String> strings(Object... details) {
+    return Arrays.stream(details).map(String::valueOf).toList();
+  }
+}

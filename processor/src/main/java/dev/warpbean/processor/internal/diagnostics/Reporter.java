@@ -1,0 +1,80 @@
+package dev.warpbean.processor.internal.diagnostics;
+
+import dev.warpbean.processor.internal.ir.Pos;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.annotation.processing.Messager;
+import javax.lang.model.element.Element;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** Prints diagnostics, each once, and counts them so that nothing is written after an error. */
+public final class Reporter {
+  /** Prints an error at a position's source; false if this compilation does not have it. */
+  @FunctionalInterface
+  public interface Locator {
+    boolean printAt(Pos pos, String message);
+  }
+
+  private final @Nullable Messager messager;
+  private final Locator locator;
+  private final Map<Pos, Set<Problem>> printed = new IdentityHashMap<>();
+  private int errors;
+
+  public Reporter(@Nullable Messager messager, Locator locator) {
+    this.messager = messager;
+    this.locator = locator;
+  }
+
+  /** Only counts. */
+  public static Reporter silent() {
+    return new Reporter(null, (pos, message) -> true);
+  }
+
+  public int errors() {
+    return errors;
+  }
+
+  public void error(Problem problem, Element element, Object... details) {
+    errors++;
+    print(Diagnostic.Kind.ERROR, problem.message(Problem.strings(details), ""), element);
+  }
+
+  public void warning(Problem problem, Element element) {
+    print(Diagnostic.Kind.WARNING, problem.message(List.of(), ""), element);
+  }
+
+  /** Counts an error that javac reports itself. */
+  public void leaveToJavac() {
+    errors++;
+  }
+
+  public void error(Refusal refusal, Route route) {
+    errors++;
+    if (!printed
+            .computeIfAbsent(refusal.pos, pos -> EnumSet.noneOf(Problem.class))
+            .add(refusal.problem)
+        || locator.printAt(
+            refusal.pos, refusal.problem.message(refusal.details, route.describe()))) {
+      return;
+    }
+    // It is in a library, so point at the nearest call that leads there.
+    String message =
+        refusal.problem.message(refusal.details, route.describe() + ", at " + refusal.pos);
+    for (Route step = route; step != null; step = step.caller()) {
+      if (locator.printAt(step.pos(), message)) {
+        return;
+      }
+    }
+    print(Diagnostic.Kind.ERROR, message, null);
+  }
+
+  private void print(Diagnostic.Kind kind, String message, @Nullable Element element) {
+    if (messager != null) {
+      messager.printMessage(kind, message, element);
+    }
+  }
+}

@@ -1,0 +1,261 @@
+package dev.warpbean.processor.internal.emit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes one function's expressions, in which the order of evaluation no longer matters. */
+final class ExpressionWriter {
+  private static final Code THREAD = Code.primary("thread");
+
+  private final Unit unit;
+  private final Function function;
+  private final ArithmeticWriter arithmetic;
+  private final BoundCodeWriter boundCode;
+  private final Map<Var, String> variables = new HashMap<>();
+  private final Map<Expr.Apply, String> localStorage = new IdentityHashMap<>();
+
+  ExpressionWriter(Unit unit, Function function) {
+    this.unit = unit;
+    this.function = function;
+    this.arithmetic = new ArithmeticWriter(unit, function);
+    this.boundCode = new BoundCodeWriter(unit, function);
+  }
+
+  String declare(Var variable, Type type) {
+    String typeName = unit.types.name(type);
+    variables.put(variable, unit.names.local(variable.name()));
+    return typeName + " " + name(variable);
+  }
+
+  String name(Var variable) {
+    return requireNonNull(variables.get(variable));
+  }
+
+  /** The declarations of the function's local arrays, which outlive the blocks that make them. */
+  List<String> declareLocalArrays() {
+    List<String> declarations = new ArrayList<>();
+    for (Expr.Apply apply : Nodes.in(function.body()).applications()) {
+      if (apply.op() instanceof Op.LocalArray array) {
+        String element = unit.types.name(apply.type().parts().get(0));
+        localStorage.put(apply, unit.names.local(array.name() + "_local"));
+        declarations.add(
+            element + " " + localStorage.get(apply) + "[" + Unit.capacity(array.sizes()) + "];");
+      }
+    }
+    return declarations;
+  }
+
+  Code write(Expr expr) {
+    if (expr instanceof Expr.Const constant) {
+      return constant(constant);
+    } else if (expr instanceof Expr.Read read) {
+      return Code.primary(name(read.variable()));
+    } else if (expr instanceof Expr.Conditional choice) {
+      return conditional(choice);
+    }
+    return apply((Expr.Apply) expr);
+  }
+
+  private Code constant(Expr.Const constant) {
+    if (constant.type() instanceof Type.Enumeration) {
+      return Code.primary(
+          unit.types.name(constant.type())
+              + "::"
+              + unit.types.member(constant.type(), (int) constant.bits()));
+    }
+    Type.Primitive type = (Type.Primitive) constant.type();
+    String literal = Literals.of(type, constant);
+    if (constant.name() != null) {
+      return Code.primary(
+          unit.global(
+              constant,
+              constant.name(),
+              name -> "constexpr " + CppTypes.name(type) + " " + name + " = " + literal + ";"));
+    }
+    return new Code(
+        literal, literal.matches("[-(].*[^)]|-.*") ? Code.Binding.PREFIX : Code.Binding.PRIMARY);
+  }
+
+  private Code conditional(Expr.Conditional choice) {
+    Code condition = write(choice.condition());
+    if (choice.whenFalse().equals(Expr.FALSE)) {
+      return Code.infix(condition, "&&", write(choice.whenTrue()), Code.Binding.AND);
+    } else if (choice.whenTrue().equals(Expr.TRUE)) {
+      return Code.infix(condition, "||", write(choice.whenFalse()), Code.Binding.OR);
+    }
+    return new Code(
+        condition.within(Code.Binding.OR)
+            + " ? "
+            + write(choice.whenTrue()).within(Code.Binding.OR)
+            + " : "
+            + write(choice.whenFalse()).text(),
+        Code.Binding.CONDITIONAL);
+  }
+
+  private Code apply(Expr.Apply apply) {
+    Op op = apply.op();
+    List<Code> operands = apply.operands().stream().map(this::write).toList();
+    if (op instanceof Op.Unary unary) {
+      return arithmetic.unary(unary, apply.type(), operands.get(0));
+    } else if (op instanceof Op.Binary binary) {
+      return arithmetic.binary(binary, apply, operands.get(0), operands.get(1));
+    } else if (op instanceof Op.Simple simple) {
+      return simple(simple, apply, operands);
+    } else if (op instanceof Op.Field field) {
+      return Code.primary(
+          operands.get(0).within(Code.Binding.PRIMARY)
+              + "."
+              + unit.types.member(apply.operand(0).type(), field.index()));
+    } else if (op instanceof Op.Call call) {
+      return call(call.target(), operands);
+    } else if (op instanceof Op.Callback callback) {
+      return callback(callback, operands.get(0));
+    } else if (op instanceof Op.Intrinsic intrinsic) {
+      return boundCode.write(intrinsic, apply, operands);
+    } else if (op instanceof Op.Report report) {
+      return report(report, apply, operands);
+    } else if (op instanceof Op.Spawn spawn) {
+      unit.includes.add("warpbean/child.cuh");
+      return Code.call(
+          "wb::launch_child<" + unit.functionName(spawn.entry()) + ">", prepend(THREAD, operands));
+    }
+    return array(apply, operands);
+  }
+
+  private Code simple(Op.Simple op, Expr.Apply apply, List<Code> operands) {
+    return switch (op) {
+      case CAST ->
+          arithmetic.cast(apply.operand(0).type(), (Type.Primitive) apply.type(), operands.get(0));
+      case LENGTH -> Code.primary(operands.get(0).within(Code.Binding.PRIMARY) + ".length");
+      case LOAD ->
+          boundCode.element(apply, apply.operand(0).type(), operands.get(0), operands.get(1));
+      case STORE ->
+          new Code(
+              boundCode
+                      .element(apply, apply.operand(0).type(), operands.get(0), operands.get(1))
+                      .text()
+                  + " = "
+                  + operands.get(2).text(),
+              Code.Binding.CONDITIONAL);
+      case NEW_STRUCT ->
+          Code.primary(unit.types.name(apply.type()) + "{" + Code.list(operands) + "}");
+      case DYNAMIC_SHARED -> {
+        unit.includes.add("warpbean/arrays.cuh");
+        yield Code.call(
+            "wb::dynamic_shared<" + unit.types.name(apply.type().indexed()) + ">", List.of(THREAD));
+      }
+      case ASSERTS_ENABLED -> Code.primary("thread.asserts()");
+      case POLL -> Code.primary("thread.poll()");
+      case WATCH -> Code.primary("thread.watch()");
+    };
+  }
+
+  private Code call(MethodRef target, List<Code> arguments) {
+    return Code.call(
+        unit.functionName(target),
+        unit.takesThread(target) ? prepend(THREAD, arguments) : arguments);
+  }
+
+  private Code callback(Op.Callback callback, Code closure) {
+    List<String> parameters = new ArrayList<>();
+    List<Code> arguments = new ArrayList<>(List.of(closure));
+    for (Type type : callback.parameters()) {
+      String typeName = unit.types.name(type);
+      arguments.add(Code.primary(unit.names.local("operand")));
+      parameters.add(typeName + " " + arguments.get(arguments.size() - 1).text());
+    }
+    return new Code(
+        "[&]("
+            + String.join(", ", parameters)
+            + ") { return "
+            + call(callback.method(), arguments).text()
+            + "; }",
+        Code.Binding.CONDITIONAL);
+  }
+
+  private Code report(Op.Report report, Expr.Apply apply, List<Code> values) {
+    int site =
+        unit.sites.add(
+            report,
+            apply.operands().stream().map(Expr::type).toList(),
+            function.ref(),
+            apply.pos());
+    List<Code> arguments = prepend(Code.primary(Integer.toString(site)), values);
+    if (report.action() == Op.Action.THROW) {
+      return Code.call("thread.raise", arguments);
+    }
+    unit.includes.add("warpbean/print.cuh");
+    return Code.call("wb::print", prepend(THREAD, arguments));
+  }
+
+  private Code array(Expr.Apply apply, List<Code> elements) {
+    unit.includes.add("warpbean/arrays.cuh");
+    if (apply.op() instanceof Op.SharedArray shared) {
+      return view(Code.primary(unit.shared(apply) + ".data"), shared.sizes());
+    } else if (apply.op() instanceof Op.LocalArray local) {
+      Code storage = Code.primary(requireNonNull(localStorage.get(apply)));
+      return view(
+          Code.call(elements.isEmpty() ? "wb::zeroed" : "wb::filled", prepend(storage, elements)),
+          local.sizes());
+    }
+    Op.Table table = (Op.Table) apply.op();
+    String element = unit.types.name(apply.type().parts().get(0));
+    String storage =
+        unit.global(
+            List.of(function.ref().owner(), table),
+            table.name() + "_table",
+            name ->
+                "static __device__ const "
+                    + element
+                    + " "
+                    + name
+                    + "["
+                    + Unit.capacity(table.sizes())
+                    + "] = {"
+                    + inRows(elements)
+                    + "};");
+    return view(Code.primary(storage), table.sizes());
+  }
+
+  /** Where there is no row 0 to go on with after a fault, it must look empty. */
+  private static Code view(Code storage, List<Integer> sizes) {
+    int firstEmpty = sizes.contains(0) ? sizes.indexOf(0) : sizes.size();
+    return Code.call(
+        "wb::view",
+        prepend(
+            storage,
+            IntStream.range(0, sizes.size())
+                .mapToObj(i -> Code.primary(Integer.toString(i < firstEmpty ? sizes.get(i) : 0)))
+                .toList()));
+  }
+
+  private static String inRows(List<Code> elements) {
+    int perRow = 8;
+    return IntStream.iterate(0, first -> first < elements.size(), first -> first + perRow)
+        .mapToObj(
+            first ->
+                "\n  "
+                    + Code.list(elements.subList(first, Math.min(first + perRow, elements.size()))))
+        .collect(Collectors.joining(","));
+  }
+
+  private static List<Code> prepend(Code first, List<Code> rest) {
+    List<Code> all = new ArrayList<>(List.of(first));
+    all.addAll(rest);
+    return all;
+  }
+}

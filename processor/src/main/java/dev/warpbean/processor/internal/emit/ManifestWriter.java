@@ -1,0 +1,96 @@
+package dev.warpbean.processor.internal.emit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.KernelClass;
+import dev.warpbean.processor.internal.passes.Needs;
+import dev.warpbean.processor.internal.passes.Pipeline;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Writes the manifest of one kernel class. See docs/architecture.md for the keys. */
+public final class ManifestWriter {
+  private static final int FORMAT = 1;
+
+  private final Properties entries = new Properties();
+
+  private ManifestWriter() {}
+
+  public static byte[] write(
+      KernelClass kernelClass, Pipeline.Result code, CudaWriter.Output cuda) {
+    ManifestWriter manifest = new ManifestWriter();
+    manifest.put("format", FORMAT);
+    manifest.put("class", kernelClass.binaryName());
+    manifest.put("launcher", kernelClass.qualifiedLauncherName());
+    manifest.put("signature", kernelClass.signature());
+    manifest.put(
+        "source", KernelClass.hash(cuda.source() + String.join("", cuda.headers().values())));
+    manifest.put("deviceLink", !code.program().children().isEmpty());
+    manifest.put("kernel.count", kernelClass.kernels().size());
+    for (int i = 0; i < kernelClass.kernels().size(); i++) {
+      MethodRef entry = code.program().kernels().get(i);
+      manifest.put("kernel." + i + ".symbol", cuda.symbols().get(i));
+      manifest.kernel(
+          "kernel." + i + ".",
+          kernelClass.kernels().get(i),
+          requireNonNull(code.needs().get(entry)),
+          requireNonNull(code.written().get(entry)));
+    }
+    cuda.sites().forEach(manifest::put);
+    return manifest.bytes();
+  }
+
+  private void kernel(String prefix, Kernel kernel, Needs needs, Set<Integer> written) {
+    put(prefix + "name", kernel.label());
+    for (int axis = 0; axis < kernel.block().size(); axis++) {
+      put(prefix + "block." + "xyz".charAt(axis), kernel.block().get(axis));
+    }
+    put(prefix + "sharedBytes", needs.sharedBytes());
+    put(
+        prefix + "dynamicElementBytes",
+        needs.dynamicElement().map(element -> Layout.of(element).bytes()).orElse(0L));
+    put(prefix + "syncsGrid", needs.syncsGrid());
+    put(prefix + "launchesChildren", needs.launchesChildren());
+    put(prefix + "prints", needs.prints());
+    put(prefix + "usesIntIndex", needs.usesIntIndex());
+    put(prefix + "parameter.count", kernel.parameters().size());
+    for (int i = 0; i < kernel.parameters().size(); i++) {
+      Kernel.Parameter parameter = kernel.parameters().get(i);
+      String key = prefix + "parameter." + i + ".";
+      put(key + "name", parameter.name());
+      put(key + "kind", parameter.kind());
+      put(key + "layout", Layout.describe(parameter.plainType()));
+      put(key + "rank", parameter.rank());
+      put(key + "written", written.contains(i));
+    }
+  }
+
+  private void put(String key, Object value) {
+    entries.setProperty(key, value.toString());
+  }
+
+  /** Sorted, and without the date that {@code store} adds. */
+  private byte[] bytes() {
+    ByteArrayOutputStream stored = new ByteArrayOutputStream();
+    try {
+      entries.store(stored, null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return stored
+        .toString(UTF_8)
+        .lines()
+        .filter(line -> !line.startsWith("#"))
+        .sorted()
+        .collect(Collectors.joining("\n", "", "\n"))
+        .getBytes(UTF_8);
+  }
+}

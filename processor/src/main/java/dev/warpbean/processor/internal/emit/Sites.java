@@ -1,0 +1,84 @@
+package dev.warpbean.processor.internal.emit;
+
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Numbers the places that can fault or print, from 1, and describes them for the manifest. */
+final class Sites {
+  private final Map<String, String> entries = new TreeMap<>();
+  private int count;
+
+  Map<String, String> entries() {
+    return entries;
+  }
+
+  /** The device reports the index and the length. */
+  int index(Type array, MethodRef function, Pos pos) {
+    boolean span = array instanceof Type.Span;
+    Op.Report report =
+        Op.Report.throwing(
+            span ? IndexOutOfBoundsException.class : ArrayIndexOutOfBoundsException.class,
+            List.of(
+                new Op.Text("Index "),
+                new Op.Value(),
+                new Op.Text(" out of bounds for length "),
+                new Op.Value()));
+    return add(
+        report,
+        Collections.nCopies(2, span ? Type.Primitive.LONG : Type.Primitive.INT),
+        function,
+        pos);
+  }
+
+  int division(MethodRef function, Pos pos) {
+    return add(
+        Op.Report.throwing(ArithmeticException.class, List.of(new Op.Text("/ by zero"))),
+        List.of(),
+        function,
+        pos);
+  }
+
+  int add(Op.Report report, List<Type> values, MethodRef function, Pos pos) {
+    String site = "site." + ++count + ".";
+    entries.put(site + "action", report.action().name().toLowerCase(Locale.ROOT));
+    entries.put(site + "target", report.target());
+    entries.put(site + "descriptor", report.descriptor());
+    entries.put(site + "class", function.owner());
+    entries.put(site + "method", function.name());
+    entries.put(site + "file", pos.file());
+    entries.put(site + "line", Integer.toString(pos.line()));
+    entries.put(site + "values", Integer.toString(values.size()));
+    entries.put(site + "argument.count", Integer.toString(report.arguments().size()));
+    Iterator<Type> types = values.iterator();
+    for (int argument = 0; argument < report.arguments().size(); argument++) {
+      List<Op.Piece> pieces = report.arguments().get(argument);
+      String prefix = site + "argument." + argument + ".piece.";
+      entries.put(prefix + "count", Integer.toString(pieces.size()));
+      for (int piece = 0; piece < pieces.size(); piece++) {
+        describe(pieces.get(piece), prefix + piece + ".", types);
+      }
+    }
+    return count;
+  }
+
+  private void describe(Op.Piece piece, String prefix, Iterator<Type> types) {
+    if (piece instanceof Op.Text text) {
+      entries.put(prefix + "text", text.text());
+    } else if (piece instanceof Op.Choice choice) {
+      types.next();
+      for (int i = 0; i < choice.texts().size(); i++) {
+        entries.put(prefix + "choice." + i, choice.texts().get(i));
+      }
+    } else {
+      entries.put(prefix + "type", types.next().label());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package dev.warpbean.processor.internal.frontend;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The members of a record that javac adds after the trees have been read. */
+final class ImplicitMembers {
+  private ImplicitMembers() {}
+
+  static Optional<Function> find(MethodRef ref, Type.Struct record, Pos pos) {
+    Function.Parameter self = new Function.Parameter(new Var("self", 1), record);
+    if (ref.name().equals("equals")) {
+      return Optional.of(equality(ref, self, record, pos));
+    }
+    int index = record.fields().stream().map(Type.Field::name).toList().indexOf(ref.name());
+    if (index < 0) {
+      return Optional.empty();
+    }
+    Expr value = component(self, record, index, pos);
+    return Optional.of(
+        new Function(ref, List.of(self), value.type(), List.of(new Stmt.Return(value, pos)), pos));
+  }
+
+  private static Function equality(
+      MethodRef ref, Function.Parameter self, Type.Struct record, Pos pos) {
+    Function.Parameter other = new Function.Parameter(new Var("other", 2), record);
+    List<Stmt> body = new ArrayList<>();
+    for (int i = 0; i < record.fields().size(); i++) {
+      Expr same =
+          Expr.apply(
+              new Op.Dispatch(ref, List.of()),
+              Type.Primitive.BOOLEAN,
+              pos,
+              component(self, record, i, pos),
+              component(other, record, i, pos));
+      body.add(new Stmt.If(Expr.not(same, pos), new Stmt.Return(Expr.FALSE, pos)));
+    }
+    body.add(new Stmt.Return(Expr.TRUE, pos));
+    return new Function(ref, List.of(self, other), Type.Primitive.BOOLEAN, body, pos);
+  }
+
+  private static Expr component(Function.Parameter of, Type.Struct record, int index, Pos pos) {
+    return Expr.apply(new Op.Field(index), record.fields().get(index).type(), pos, of.read());
+  }
+}

@@ -1,0 +1,172 @@
+package dev.warpbean.processor.internal.frontend;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.CaseTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import com.sun.source.util.Trees;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.model.Declarations;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.tools.Diagnostic;
+import org.jspecify.annotations.Nullable;
+
+/** Access to javac's trees, and every workaround that this takes. */
+public final class Javac {
+  private final Trees trees;
+  private final JavacTask task;
+  private final Map<Pos, TreePath> sources = new IdentityHashMap<>();
+
+  private Javac(ProcessingEnvironment environment) {
+    this.trees = Trees.instance(environment);
+    this.task = JavacTask.instance(environment);
+  }
+
+  /** Empty under another compiler. */
+  public static Optional<Javac> of(ProcessingEnvironment environment) {
+    try {
+      return Optional.of(new Javac(environment));
+    } catch (IllegalArgumentException notJavac) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Runs {@code action} when javac has analysed its first class. Earlier, attributing a body that
+   * mentions its own launcher crashes javac; later, the trees of finished classes are gone.
+   */
+  public void whenBodiesCanBeRead(Runnable action) {
+    task.addTaskListener(
+        new TaskListener() {
+          private boolean done;
+
+          @Override
+          public void finished(TaskEvent event) {
+            if (event.getKind() == TaskEvent.Kind.ANALYZE && !done) {
+              done = true;
+              action.run();
+            }
+          }
+        });
+  }
+
+  public boolean printAt(Pos pos, String message) {
+    TreePath path = sources.get(pos);
+    if (path != null) {
+      trees.printMessage(Diagnostic.Kind.ERROR, message, path.getLeaf(), path.getCompilationUnit());
+    }
+    return path != null;
+  }
+
+  public Pos pos(Element element) {
+    TreePath path = trees.getPath(element);
+    return path != null ? pos(path) : pos(requireNonNull(element.getEnclosingElement()));
+  }
+
+  Pos pos(TreePath path) {
+    CompilationUnitTree unit = path.getCompilationUnit();
+    String file = unit.getSourceFile().getName().replaceFirst("(?s).*[/\\\\]", "");
+    Pos pos =
+        new Pos(
+            file, (int) unit.getLineMap().getLineNumber(Math.max(0, offset(unit, path.getLeaf()))));
+    sources.put(pos, path);
+    return pos;
+  }
+
+  /** Near the token that javac gives the bytecode's line by, which its API does not show. */
+  private long offset(CompilationUnitTree unit, Tree tree) {
+    long offset = -1;
+    if (tree instanceof MethodInvocationTree call) {
+      offset = trees.getSourcePositions().getEndPosition(unit, call.getMethodSelect());
+    } else if (tree instanceof BinaryTree binary) {
+      offset = trees.getSourcePositions().getStartPosition(unit, binary.getRightOperand());
+    } else if (tree instanceof MethodTree method && method.getReturnType() != null) {
+      offset = trees.getSourcePositions().getStartPosition(unit, method.getReturnType());
+    }
+    return offset >= 0 ? offset : trees.getSourcePositions().getStartPosition(unit, tree);
+  }
+
+  boolean hasSource(TypeElement type) {
+    return trees.getPath(type) != null;
+  }
+
+  /**
+   * The declaration with its types filled in, or null if it has no source. Asking for the element
+   * of a tree that has none makes javac attribute the class around it. That is not documented, so
+   * CI runs the tests on each supported JDK.
+   */
+  @Nullable TreePath attributed(Element member) {
+    TreePath owner = trees.getPath(Declarations.ownerOf(member));
+    if (owner == null) {
+      return null;
+    }
+    trees.getElement(new TreePath(owner, ((ClassTree) owner.getLeaf()).getModifiers()));
+    for (Tree declaration : ((ClassTree) owner.getLeaf()).getMembers()) {
+      TreePath path = new TreePath(owner, declaration);
+      if ((declaration instanceof MethodTree || declaration instanceof VariableTree)
+          && member.equals(trees.getElement(path))) {
+        return path;
+      }
+    }
+    return null;
+  }
+
+  /** Whether javac found errors here, in which case they are all that the user should hear of. */
+  boolean hasErrors(TreePath declaration) {
+    boolean[] found = {false};
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+        if (tree != null) {
+          TypeMirror type = trees.getTypeMirror(new TreePath(declaration, tree));
+          found[0] |=
+              tree.getKind() == Tree.Kind.ERRONEOUS
+                  || (type != null && type.getKind() == TypeKind.ERROR);
+        }
+        return super.scan(tree, unused);
+      }
+    }.scan(declaration, null);
+    return found[0];
+  }
+
+  TypeMirror type(TreePath path) {
+    TypeMirror type = trees.getTypeMirror(path);
+    if (type == null) {
+      throw new Unattributed();
+    }
+    return type;
+  }
+
+  @Nullable Element element(TreePath path) {
+    return trees.getElement(path);
+  }
+
+  /** Java 17's API shows a case with a pattern as having no labels, just like the default. */
+  static boolean isDefault(CaseTree label) {
+    return label.getExpressions().isEmpty()
+        && label.toString().stripLeading().startsWith("default");
+  }
+
+  /** javac gave up on a tree after an error that it has reported. */
+  static final class Unattributed extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+}

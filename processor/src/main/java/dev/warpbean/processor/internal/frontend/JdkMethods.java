@@ -1,0 +1,128 @@
+package dev.warpbean.processor.internal.frontend;
+
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.model.TypeMapper;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The static methods of the JDK that kernels can call. Each is the function of the same name, in
+ * snake case, in {@code math.cuh} or {@code bits.cuh}; C++ picks the overload.
+ */
+final class JdkMethods {
+  private static final String MATH = "java.lang.Math";
+
+  private static final Set<String> MATH_METHODS =
+      names(
+          """
+          abs absExact acos addExact asin atan atan2 cbrt ceil ceilDiv ceilDivExact ceilMod clamp copySign
+          cos cosh decrementExact divideExact exp expm1 floor floorDiv floorDivExact floorMod fma
+          getExponent hypot IEEEremainder incrementExact log log10 log1p max min multiplyExact
+          multiplyFull multiplyHigh negateExact nextAfter nextDown nextUp pow powExact rint round scalb
+          signum sin sinh sqrt subtractExact tan tanh toDegrees toIntExact toRadians ulp
+          unsignedMultiplyExact unsignedMultiplyHigh unsignedPowExact
+          """);
+
+  private static final Set<String> BOX_METHODS =
+      names(
+          """
+          bitCount compare compareUnsigned compress divideUnsigned doubleToLongBits doubleToRawLongBits
+          expand float16ToFloat floatToFloat16 floatToIntBits floatToRawIntBits hashCode highestOneBit
+          intBitsToFloat isFinite isInfinite isNaN logicalAnd logicalOr logicalXor longBitsToDouble
+          lowestOneBit max min numberOfLeadingZeros numberOfTrailingZeros remainderUnsigned reverse
+          reverseBytes rotateLeft rotateRight signum sum toUnsignedInt toUnsignedLong valueOf
+          """);
+
+  private JdkMethods() {}
+
+  static boolean has(MethodRef ref) {
+    boolean primitivesOnly = ref.descriptor().matches("\\([ZBCSIJFD]+\\)");
+    return primitivesOnly
+        && (ref.owner().equals(MATH)
+            ? MATH_METHODS.contains(ref.name())
+            : TypeMapper.isBox(ref.owner()) && BOX_METHODS.contains(ref.name()));
+  }
+
+  static Op.Intrinsic intrinsic(MethodRef ref, int arity) {
+    return Op.Intrinsic.pure(
+        ref,
+        call(function(ref), arity),
+        List.of(MATH_METHODS.contains(ref.name()) ? "warpbean/math.cuh" : "warpbean/bits.cuh"));
+  }
+
+  /** When the method throws, in Java's order and with Java's messages. */
+  static List<Bindings.Guard> guards(MethodRef ref) {
+    boolean wide = ref.descriptor().startsWith("(J") && !ref.name().equals("toIntExact");
+    String fits = call(function(ref) + "_fits", ref.descriptor().length() - 2);
+    Bindings.Guard overflow = arithmetic(fits, wide ? "long overflow" : "integer overflow");
+    Bindings.Guard zero = arithmetic("$1 != 0", "/ by zero");
+    return switch (ref.name()) {
+      case "addExact",
+          "subtractExact",
+          "multiplyExact",
+          "incrementExact",
+          "decrementExact",
+          "negateExact",
+          "toIntExact" ->
+          List.of(overflow);
+      case "absExact" ->
+          List.of(
+              arithmetic(
+                  fits,
+                  "Overflow to represent absolute value of "
+                      + (wide ? "Long" : "Integer")
+                      + ".MIN_VALUE"));
+      case "floorDiv", "floorMod", "ceilDiv", "ceilMod", "divideUnsigned", "remainderUnsigned" ->
+          List.of(zero);
+      case "divideExact", "floorDivExact", "ceilDivExact" ->
+          List.of(
+              zero,
+              arithmetic("wb::quotient_fits($0, $1)", wide ? "long overflow" : "integer overflow"));
+      case "unsignedMultiplyExact" -> List.of(unsigned(fits, wide));
+      case "powExact" -> List.of(arithmetic("$1 >= 0", "negative exponent"), overflow);
+      case "unsignedPowExact" ->
+          List.of(arithmetic("$1 >= 0", "negative exponent"), unsigned(fits, wide));
+      case "clamp" ->
+          List.of(
+              argument("$1 == $1", "min is NaN"),
+              argument("$2 == $2", "max is NaN"),
+              argument("wb::compare($1, $2) <= 0", 1, " > ", 2));
+      default -> List.of();
+    };
+  }
+
+  private static Bindings.Guard unsigned(String fits, boolean wide) {
+    return arithmetic(fits, wide ? "unsigned long overflow" : "unsigned integer overflow");
+  }
+
+  private static Bindings.Guard arithmetic(String condition, String message) {
+    return new Bindings.Guard(condition, ArithmeticException.class, List.of(message));
+  }
+
+  private static Bindings.Guard argument(String condition, Object... message) {
+    return new Bindings.Guard(condition, IllegalArgumentException.class, List.of(message));
+  }
+
+  private static String function(MethodRef ref) {
+    return "wb::"
+        + ref.name()
+            .replace("NaN", "Nan")
+            .replace("IEEEr", "ieeeR")
+            .replaceAll("([A-Z])", "_$1")
+            .toLowerCase(Locale.ROOT);
+  }
+
+  private static String call(String function, int arity) {
+    return IntStream.range(0, arity)
+        .mapToObj(operand -> "$" + operand)
+        .collect(Collectors.joining(", ", function + "(", ")"));
+  }
+
+  private static Set<String> names(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+}

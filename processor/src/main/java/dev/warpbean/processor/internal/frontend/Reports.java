@@ -1,0 +1,165 @@
+package dev.warpbean.processor.internal.frontend;
+
+import com.sun.source.tree.AssertTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.ConditionalExpressionTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.ThrowTree;
+import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.model.Declarations;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import org.jspecify.annotations.Nullable;
+
+/** Translates what the host finishes: prints, {@code throw} and {@code assert}. */
+final class Reports {
+  private static final Map<String, Op.Action> PRINTS =
+      Map.of(
+          "print",
+          Op.Action.PRINT,
+          "println",
+          Op.Action.PRINTLN,
+          "printf",
+          Op.Action.PRINTF,
+          "format",
+          Op.Action.PRINTF);
+
+  private final Translation in;
+
+  Reports(Translation in) {
+    this.in = in;
+  }
+
+  /** Empty if the call is not on {@code System.out} or {@code System.err}. */
+  Optional<Expr> print(
+      ExecutableElement method, @Nullable ExpressionTree qualifier, MethodInvocationTree tree) {
+    if (qualifier == null
+        || !(in.elementIfAny(qualifier).orElse(null) instanceof VariableElement stream)
+        || stream.getKind() != ElementKind.FIELD
+        || !in.declarations.fieldRef(stream).owner().equals("java.lang.System")) {
+      return Optional.empty();
+    }
+    MethodRef ref = in.declarations.ref(method);
+    Op.Action action = PRINTS.get(ref.name());
+    if (action == null || ref.descriptor().startsWith("(Ljava/util/Locale;")) {
+      throw Problem.UNSUPPORTED.at(
+          in.pos(tree), "This form of System." + stream.getSimpleName() + "." + ref.name());
+    }
+    List<Expr> values = new ArrayList<>();
+    List<List<Op.Piece>> arguments =
+        tree.getArguments().stream().map(argument -> pieces(argument, values)).toList();
+    return Optional.of(
+        new Expr.Apply(
+            new Op.Report(action, stream.getSimpleName().toString(), "", arguments),
+            values,
+            Type.Primitive.VOID,
+            in.pos(tree)));
+  }
+
+  Stmt throwing(ThrowTree tree) {
+    Pos pos = in.pos(tree);
+    if (!(Expressions.withoutParentheses(tree.getExpression()) instanceof NewClassTree creation)
+        || creation.getClassBody() != null) {
+      throw Problem.THROW.at(pos);
+    }
+    ExecutableElement constructor = (ExecutableElement) in.element(creation);
+    TypeElement type = Declarations.ownerOf(constructor);
+    String descriptor = in.declarations.descriptor(constructor);
+    boolean needsInstance =
+        type.getNestingKind() != NestingKind.TOP_LEVEL && !Declarations.has(type, Modifier.STATIC);
+    if (needsInstance || !descriptor.matches("\\(([ZBCSIJFD]|Ljava/lang/(String|Object);)*\\)")) {
+      throw Problem.THROW.at(pos);
+    }
+    List<Expr> values = new ArrayList<>();
+    List<List<Op.Piece>> arguments =
+        creation.getArguments().stream().map(argument -> pieces(argument, values)).toList();
+    Op.Report report =
+        new Op.Report(
+            Op.Action.THROW, in.declarations.binaryName(type), descriptor + "V", arguments);
+    return new Stmt.Evaluate(new Expr.Apply(report, values, Type.Primitive.VOID, pos), pos);
+  }
+
+  Stmt assertion(AssertTree tree) {
+    Pos pos = in.pos(tree);
+    Expr holds = in.expressions.as(tree.getCondition(), Type.Primitive.BOOLEAN);
+    List<Expr> values = new ArrayList<>();
+    List<List<Op.Piece>> detail =
+        tree.getDetail() == null ? List.of() : List.of(pieces(tree.getDetail(), values));
+    Op.Report report =
+        new Op.Report(
+            Op.Action.THROW,
+            AssertionError.class.getName(),
+            detail.isEmpty() ? "()V" : "(Ljava/lang/Object;)V",
+            detail);
+    Expr fails =
+        Expr.and(
+            Expr.apply(Op.Simple.ASSERTS_ENABLED, Type.Primitive.BOOLEAN, pos),
+            Expr.not(holds, pos),
+            pos);
+    return new Stmt.If(
+        fails, new Stmt.Evaluate(new Expr.Apply(report, values, Type.Primitive.VOID, pos), pos));
+  }
+
+  /** Splits an argument into text and values, adding the values' expressions to {@code values}. */
+  private List<Op.Piece> pieces(ExpressionTree given, List<Expr> values) {
+    ExpressionTree tree = Expressions.withoutParentheses(given);
+    Optional<String> constant = constantText(tree);
+    if (constant.isPresent()) {
+      return List.of(new Op.Text(constant.get()));
+    } else if (tree instanceof BinaryTree join && in.isString(in.mirror(tree))) {
+      List<Op.Piece> joined =
+          new ArrayList<>(
+              in.nested(tree, () -> pieces(join.getLeftOperand(), values), List.<Op.Piece>of()));
+      joined.addAll(pieces(join.getRightOperand(), values));
+      return joined;
+    } else if (tree instanceof ConditionalExpressionTree choice
+        && constantText(choice.getTrueExpression()).isPresent()
+        && constantText(choice.getFalseExpression()).isPresent()) {
+      values.add(
+          new Expr.Conditional(
+              in.expressions.as(choice.getCondition(), Type.Primitive.BOOLEAN),
+              Expr.of(0),
+              Expr.of(1),
+              Type.Primitive.INT,
+              in.pos(tree)));
+      return List.of(
+          new Op.Choice(
+              List.of(
+                  constantText(choice.getTrueExpression()).orElseThrow(),
+                  constantText(choice.getFalseExpression()).orElseThrow())));
+    }
+    values.add(in.expressions.translate(tree));
+    return List.of(new Op.Value());
+  }
+
+  private Optional<String> constantText(ExpressionTree given) {
+    ExpressionTree tree = Expressions.withoutParentheses(given);
+    Object value = null;
+    if (tree instanceof LiteralTree literal) {
+      value = literal.getValue();
+    } else if ((tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
+        && in.elementIfAny(tree).orElse(null) instanceof VariableElement variable) {
+      value = variable.getConstantValue();
+    }
+    return value instanceof String text ? Optional.of(text) : Optional.empty();
+  }
+}

@@ -1,0 +1,180 @@
+package dev.warpbean.processor.internal.frontend;
+
+import com.sun.source.tree.Tree;
+import com.sun.source.util.TreePath;
+import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.diagnostics.Refusal;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Temporaries;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import dev.warpbean.processor.internal.model.Declarations;
+import dev.warpbean.processor.internal.model.TypeMapper;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** The state of translating one method, and the translators that share it. */
+final class Translation {
+  /** Deeper code would overflow the stacks of nvcc's stages. */
+  private static final int MOST_NESTING = 200;
+
+  final Javac javac;
+  final Declarations declarations;
+  final MethodRef ref;
+  final List<Refusal> refusals = new ArrayList<>();
+  final Statements statements = new Statements(this);
+  final Expressions expressions = new Expressions(this);
+  final Operators operators = new Operators(this);
+  final ArrayCreation arrays = new ArrayCreation(this);
+  final Calls calls = new Calls(this);
+  final Bindings bindings = new Bindings(this);
+  final Lambdas lambdas = new Lambdas(this);
+  final Reports reports = new Reports(this);
+
+  /** What {@code return} converts to. */
+  Type result = Type.Primitive.VOID;
+
+  /** Gives {@code this}, in methods that have one. */
+  @Nullable Supplier<Expr> self;
+
+  private final TreePath root;
+  private final TypeMapper mapper;
+  private final Map<Element, Expr.Read> variables = new HashMap<>();
+  private int lastId;
+  private int depth;
+  private int invalidResults;
+
+  Translation(Javac javac, Declarations declarations, MethodRef ref, TreePath root) {
+    this.javac = javac;
+    this.declarations = declarations;
+    this.ref = ref;
+    this.root = root;
+    this.mapper = new TypeMapper(declarations);
+  }
+
+  int nextId() {
+    return ++lastId;
+  }
+
+  Var newVar(CharSequence name) {
+    return new Var(name.toString(), nextId());
+  }
+
+  Temporaries temporaries(Pos pos) {
+    return new Temporaries(this::nextId, pos);
+  }
+
+  Pos pos(Tree tree) {
+    return javac.pos(new TreePath(root, tree));
+  }
+
+  TypeMirror mirror(Tree tree) {
+    return javac.type(new TreePath(root, tree));
+  }
+
+  Element element(Tree tree) {
+    return elementIfAny(tree).orElseThrow(Javac.Unattributed::new);
+  }
+
+  Optional<Element> elementIfAny(Tree tree) {
+    return Optional.ofNullable(javac.element(new TreePath(root, tree)));
+  }
+
+  Type type(Tree tree) {
+    return type(mirror(tree), tree);
+  }
+
+  Type type(TypeMirror mirror, Tree at) {
+    return mapped(mirror)
+        .orElseThrow(
+            () ->
+                isString(mirror)
+                    ? Problem.STRING.at(pos(at), "A String value")
+                    : Problem.UNSUPPORTED_TYPE.at(pos(at), mirror));
+  }
+
+  Optional<Type> mapped(TypeMirror mirror) {
+    return mapper.map(mirror);
+  }
+
+  boolean isString(TypeMirror type) {
+    return declarations.types.asElement(type) instanceof TypeElement element
+        && element.getQualifiedName().contentEquals("java.lang.String");
+  }
+
+  /** Declares a variable. If its type is refused, its uses are silently invalid. */
+  Function.Parameter declare(Element element, Tree at) {
+    return declare(element, recover(() -> type(element.asType(), at), Type.INVALID));
+  }
+
+  Function.Parameter declare(Element element, Type type) {
+    Function.Parameter variable = new Function.Parameter(newVar(element.getSimpleName()), type);
+    variables.put(element, variable.read());
+    return variable;
+  }
+
+  Optional<Expr.Read> variable(Element element) {
+    return Optional.ofNullable(variables.get(element));
+  }
+
+  Function.Parameter declareSelf(TypeElement owner, Tree at) {
+    Function.Parameter parameter =
+        new Function.Parameter(
+            newVar("self"), recover(() -> type(owner.asType(), at), Type.INVALID));
+    self = parameter::read;
+    return parameter;
+  }
+
+  /** Makes the refusals of the code around a use of something invalid count as follow-on errors. */
+  void noteInvalid() {
+    invalidResults++;
+  }
+
+  /** Records a refusal and carries on, unless it only follows from one in a part of this step. */
+  <T> T recover(Supplier<T> step, T invalid) {
+    int invalidBefore = invalidResults;
+    try {
+      return step.get();
+    } catch (Refusal refusal) {
+      if (invalidResults == invalidBefore) {
+        refusals.add(refusal);
+      }
+      noteInvalid();
+      return invalid;
+    }
+  }
+
+  <T> T nested(Tree tree, Supplier<T> step, T invalid) {
+    depth++;
+    try {
+      return recover(
+          () -> {
+            if (depth > MOST_NESTING) {
+              throw Problem.TOO_COMPLEX.at(
+                  pos(tree), "The nesting of this code", MOST_NESTING + " levels");
+            }
+            return step.get();
+          },
+          invalid);
+    } finally {
+      depth--;
+    }
+  }
+
+  Refusal unsupported(Tree tree) {
+    return Problem.UNSUPPORTED.at(
+        pos(tree), "This " + tree.getKind().name().toLowerCase(Locale.ROOT).replace('_', ' '));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.warpbean.processor.internal.ir;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression. Operands are evaluated left to right, and every conversion is a node. */
+public sealed interface Expr {
+  Const TRUE = new Const(Type.Primitive.BOOLEAN, 1, null);
+  Const FALSE = new Const(Type.Primitive.BOOLEAN, 0, null);
+
+  /** Stands for whatever has been refused. */
+  Const INVALID = new Const(Type.INVALID, 0, null);
+
+  Type type();
+
+  /**
+   * A primitive or an enum constant. With any other type it is that type's zero.
+   *
+   * @param bits the value, an ordinal, or a float's or double's raw bits
+   * @param name of the Java constant, if it is one
+   */
+  record Const(Type type, long bits, @Nullable String name) implements Expr {}
+
+  record Read(Var variable, Type type) implements Expr {}
+
+  /**
+   * @param checked whether a bad index or divisor is a fault; set by a pass
+   */
+  record Apply(Op op, List<Expr> operands, Type type, Pos pos, boolean checked) implements Expr {
+    public Apply(Op op, List<Expr> operands, Type type, Pos pos) {
+      this(op, operands, type, pos, false);
+    }
+
+    public Expr operand(int index) {
+      return operands.get(index);
+    }
+
+    public Apply withOperands(List<Expr> newOperands) {
+      return new Apply(op, newOperands, type, pos, checked);
+    }
+  }
+
+  /** Also {@code &&} and {@code ||}, with a constant branch. */
+  record Conditional(Expr condition, Expr whenTrue, Expr whenFalse, Type type, Pos pos)
+      implements Expr {}
+
+  /**
+   * Statements, then a value. Only here does an expression assign locals. Sequencing removes it.
+   */
+  record Sequence(List<Stmt> before, Expr value) implements Expr {
+    @Override
+    public Type type() {
+      return value.type();
+    }
+  }
+
+  /** Specialisation turns this into a struct of its captures. */
+  record Lambda(Function body, List<Read> captures, Type.Open type) implements Expr {}
+
+  static Const of(int value) {
+    return new Const(Type.Primitive.INT, value, null);
+  }
+
+  static Const zero(Type type) {
+    return new Const(type, 0, null);
+  }
+
+  static Apply apply(Op op, Type type, Pos pos, Expr... operands) {
+    return new Apply(op, List.of(operands), type, pos);
+  }
+
+  static Expr not(Expr condition, Pos pos) {
+    return apply(Op.Unary.NOT, Type.Primitive.BOOLEAN, pos, condition);
+  }
+
+  static Expr and(Expr left, Expr right, Pos pos) {
+    return new Conditional(left, right, FALSE, Type.Primitive.BOOLEAN, pos);
+  }
+
+  /** Only primitives convert: any other value is the same on the device under all its types. */
+  static Expr convert(Expr value, Type target, Pos pos) {
+    boolean needed =
+        target instanceof Type.Primitive
+            && !value.type().equals(target)
+            && !value.type().equals(Type.INVALID);
+    return needed ? apply(Op.Simple.CAST, target, pos, value) : value;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.warpbean.processor.internal.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Where a value's bytes lie, in C++ and in the generated codecs. A record is laid out as C does it,
+ * and aligned to as much of its size as divides 16, so that one wide load can fetch it.
+ */
+public record Layout(long bytes, int alignment, List<Long> offsets) {
+  private static final int WIDEST_LOAD = 16;
+
+  public static Layout of(Type type) {
+    if (type instanceof Type.Primitive primitive) {
+      return new Layout(primitive.bytes(), primitive.bytes(), List.of());
+    } else if (type instanceof Type.Enumeration) {
+      return of(Type.Primitive.INT);
+    } else if (type instanceof Type.Array array) {
+      return new Layout(
+          roundUp(Long.BYTES + (long) array.rank() * Integer.BYTES, Long.BYTES),
+          Long.BYTES,
+          List.of());
+    } else if (type instanceof Type.Span) {
+      return new Layout(2L * Long.BYTES, Long.BYTES, List.of());
+    }
+    Layout natural = ofSequence(((Type.Struct) type).parts());
+    long bytes = Math.max(1, natural.bytes);
+    return new Layout(
+        bytes, (int) Math.min(WIDEST_LOAD, Long.lowestOneBit(bytes)), natural.offsets);
+  }
+
+  public static Layout ofSequence(List<Type> types) {
+    List<Long> offsets = new ArrayList<>();
+    long end = 0;
+    int alignment = 1;
+    for (Type type : types) {
+      Layout part = of(type);
+      offsets.add(roundUp(end, part.alignment));
+      end = roundUp(end, part.alignment) + part.bytes;
+      alignment = Math.max(alignment, part.alignment);
+    }
+    return new Layout(roundUp(end, alignment), alignment, offsets);
+  }
+
+  /** Text that is equal for two plain types exactly when they are the same. */
+  public static String describe(Type type) {
+    if (type instanceof Type.Struct struct) {
+      return struct.fields().stream()
+          .map(field -> describe(field.type()) + " " + field.name())
+          .collect(Collectors.joining(", ", struct.name() + "(", ")"));
+    } else if (type instanceof Type.Enumeration enumeration) {
+      return enumeration.name() + "{" + String.join(", ", enumeration.constants()) + "}";
+    }
+    return type.label();
+  }
+
+  public static long roundUp(long value, int multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+  }
+}

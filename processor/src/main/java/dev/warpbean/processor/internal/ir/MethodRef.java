@@ -1,0 +1,36 @@
+package dev.warpbean.processor.internal.ir;
+
+/**
+ * Names a function.
+ *
+ * @param owner a binary class name
+ * @param descriptor the erased parameter types, or one of this class's markers
+ */
+public record MethodRef(String owner, String name, String descriptor) {
+  public static final String CONSTRUCTOR = "<init>";
+
+  /** Marks the function that gives a static field's value, or an enum's field. */
+  public static final String FIELD = "field";
+
+  /** Marks a function that exists only if its owner keeps the standard {@code toString}. */
+  public static final String STANDARD_TEXT = "standard text";
+
+  public static MethodRef standardText(String owner) {
+    return new MethodRef(owner, "toString", STANDARD_TEXT);
+  }
+
+  public static String simpleName(String binaryName) {
+    String name = binaryName.substring(binaryName.lastIndexOf('.') + 1);
+    String innermost = name.substring(name.lastIndexOf('$') + 1).replaceFirst("^[0-9]+", "");
+    return innermost.isEmpty() ? name : innermost;
+  }
+
+  public MethodRef in(String otherOwner) {
+    return new MethodRef(otherOwner, name, descriptor);
+  }
+
+  /** As a message names it. */
+  public String label() {
+    return name.equals(CONSTRUCTOR) ? "new " + simpleName(owner) : simpleName(owner) + "." + name;
+  }
+}

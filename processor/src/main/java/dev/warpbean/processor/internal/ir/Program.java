@@ -1,0 +1,72 @@
+package dev.warpbean.processor.internal.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * The specialised code of one class's kernels.
+ *
+ * @param functions each after all that it calls
+ * @param kernels the entries that the host launches
+ * @param children the entries that kernels launch
+ */
+public record Program(
+    Map<MethodRef, Function> functions, List<MethodRef> kernels, List<MethodRef> children) {
+  public Function function(MethodRef ref) {
+    return requireNonNull(functions.get(ref));
+  }
+
+  public List<MethodRef> entries() {
+    List<MethodRef> entries = new ArrayList<>(kernels);
+    entries.addAll(children);
+    return entries;
+  }
+
+  public Program map(UnaryOperator<Function> change) {
+    Map<MethodRef, Function> changed = new LinkedHashMap<>();
+    functions.forEach((ref, function) -> changed.put(ref, change.apply(function)));
+    return new Program(changed, kernels, children);
+  }
+
+  /** The function that {@code op} runs in the same thread, if any. */
+  public static Optional<MethodRef> callee(Op op) {
+    if (op instanceof Op.Call call) {
+      return Optional.of(call.target());
+    }
+    return op instanceof Op.Callback callback ? Optional.of(callback.method()) : Optional.empty();
+  }
+
+  /** {@code entry} and all that it calls, and if asked all that its child grids run. */
+  public Set<MethodRef> reachedFrom(MethodRef entry, boolean withChildren) {
+    Set<MethodRef> reached = new LinkedHashSet<>();
+    Deque<MethodRef> pending = new ArrayDeque<>(List.of(entry));
+    while (!pending.isEmpty()) {
+      MethodRef next = pending.remove();
+      if (reached.add(next)) {
+        for (Expr.Apply apply : Nodes.in(function(next).body()).applications()) {
+          callee(apply.op()).ifPresent(pending::add);
+          if (withChildren && apply.op() instanceof Op.Spawn spawn) {
+            pending.add(spawn.entry());
+          }
+        }
+      }
+    }
+    return reached;
+  }
+
+  public List<Expr.Apply> applicationsIn(Set<MethodRef> refs) {
+    return refs.stream()
+        .flatMap(ref -> Nodes.in(function(ref).body()).applications().stream())
+        .toList();
+  }
+}

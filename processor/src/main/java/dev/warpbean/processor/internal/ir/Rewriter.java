@@ -1,0 +1,72 @@
+package dev.warpbean.processor.internal.ir;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Rebuilds code node by node, in order of evaluation. Does not enter the bodies of lambdas. */
+public class Rewriter {
+  public Expr expr(Expr expr) {
+    if (expr instanceof Expr.Apply apply) {
+      return apply.withOperands(apply.operands().stream().map(this::expr).toList());
+    } else if (expr instanceof Expr.Conditional choice) {
+      return new Expr.Conditional(
+          expr(choice.condition()),
+          expr(choice.whenTrue()),
+          expr(choice.whenFalse()),
+          choice.type(),
+          choice.pos());
+    } else if (expr instanceof Expr.Sequence sequence) {
+      return new Expr.Sequence(body(sequence.before()), expr(sequence.value()));
+    }
+    return expr;
+  }
+
+  public Stmt stmt(Stmt stmt) {
+    Pos pos = stmt.pos();
+    if (stmt instanceof Stmt.Declare declare) {
+      return new Stmt.Declare(declare.variable(), declare.type(), optional(declare.value()), pos);
+    } else if (stmt instanceof Stmt.Assign assign) {
+      return new Stmt.Assign(assign.variable(), expr(assign.value()), pos);
+    } else if (stmt instanceof Stmt.Evaluate evaluate) {
+      return new Stmt.Evaluate(expr(evaluate.value()), pos);
+    } else if (stmt instanceof Stmt.If branch) {
+      return new Stmt.If(
+          expr(branch.condition()), body(branch.whenTrue()), body(branch.whenFalse()), pos);
+    } else if (stmt instanceof Stmt.Loop loop) {
+      return loop(loop);
+    } else if (stmt instanceof Stmt.Switch choice) {
+      return new Stmt.Switch(
+          choice.label(),
+          expr(choice.selector()),
+          choice.cases().stream()
+              .map(each -> new Stmt.Case(each.values(), body(each.body())))
+              .toList(),
+          pos);
+    } else if (stmt instanceof Stmt.Block block) {
+      return new Stmt.Block(block.label(), body(block.body()), pos);
+    } else if (stmt instanceof Stmt.Return exit) {
+      return new Stmt.Return(optional(exit.value()), pos);
+    }
+    return stmt;
+  }
+
+  public List<Stmt> body(List<Stmt> body) {
+    return body.stream().map(this::stmt).toList();
+  }
+
+  public final Function function(Function function) {
+    return function.withBody(body(function.body()));
+  }
+
+  private Stmt loop(Stmt.Loop loop) {
+    if (loop.testFirst()) {
+      return loop.with(expr(loop.condition()), body(loop.body()), body(loop.update()));
+    }
+    List<Stmt> body = body(loop.body());
+    return loop.with(expr(loop.condition()), body, body(loop.update()));
+  }
+
+  private @Nullable Expr optional(@Nullable Expr expr) {
+    return expr == null ? null : expr(expr);
+  }
+}

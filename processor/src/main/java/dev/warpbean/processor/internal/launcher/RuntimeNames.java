@@ -1,0 +1,34 @@
+package dev.warpbean.processor.internal.launcher;
+
+import com.squareup.javapoet.ClassName;
+import com.squareup.javapoet.ParameterizedTypeName;
+import com.squareup.javapoet.TypeName;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.model.Kernel;
+
+/** The runtime's classes, which the processor does not load. */
+final class RuntimeNames {
+  private static final String PACKAGE = "dev.warpbean.runtime";
+
+  static final ClassName DEVICE = ClassName.get(PACKAGE, "Device");
+  static final ClassName STREAM = ClassName.get(PACKAGE, "Stream");
+  static final ClassName LAUNCH = ClassName.get(PACKAGE, "Launch");
+  static final ClassName KERNEL_INFO = ClassName.get(PACKAGE, "KernelInfo");
+  static final ClassName KERNEL_EXCEPTION = ClassName.get(PACKAGE, "KernelException");
+  static final ClassName CODEC = ClassName.get(PACKAGE, "RecordCodec");
+  static final ClassName SUPPORT = ClassName.get(PACKAGE, "LauncherSupport");
+
+  private RuntimeNames() {}
+
+  static TypeName deviceArray(Kernel.Parameter parameter) {
+    if (parameter.plainType() instanceof Type.Primitive primitive) {
+      return ClassName.get(PACKAGE, "Device" + capitalised(primitive) + "s");
+    }
+    return ParameterizedTypeName.get(
+        ClassName.get(PACKAGE, "DeviceRecords"), TypeName.get(parameter.plainJavaType()));
+  }
+
+  static String capitalised(Type.Primitive primitive) {
+    return primitive.name().charAt(0) + primitive.label().substring(1);
+  }
+}

@@ -1,0 +1,5 @@
+/** Writes launcher classes, from signatures alone. Not API. */
+@NullMarked
+package dev.warpbean.processor.internal.launcher;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,177 @@
+package dev.warpbean.processor.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.MethodRef;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.lang.model.util.Types;
+
+/** Questions about classes and their members. */
+public final class Declarations {
+  public final Elements elements;
+  public final Types types;
+
+  /** Local and anonymous classes cannot be looked up by name. */
+  private final Map<String, TypeElement> named = new HashMap<>();
+
+  public Declarations(Elements elements, Types types) {
+    this.elements = elements;
+    this.types = types;
+  }
+
+  public static TypeElement ownerOf(Element member) {
+    return (TypeElement) requireNonNull(member.getEnclosingElement());
+  }
+
+  public static boolean has(Element element, Modifier modifier) {
+    return element.getModifiers().contains(modifier);
+  }
+
+  public static List<VariableElement> enumConstants(TypeElement type) {
+    return ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
+        .filter(field -> field.getKind() == ElementKind.ENUM_CONSTANT)
+        .toList();
+  }
+
+  public String binaryName(TypeElement type) {
+    String name = elements.getBinaryName(type).toString();
+    named.put(name, type);
+    return name;
+  }
+
+  public Optional<TypeElement> typeNamed(String binaryName) {
+    return Optional.ofNullable(
+        named.computeIfAbsent(
+            binaryName,
+            name -> {
+              TypeElement type = elements.getTypeElement(name);
+              return type != null ? type : elements.getTypeElement(name.replace('$', '.'));
+            }));
+  }
+
+  public MethodRef ref(ExecutableElement method) {
+    return new MethodRef(
+        binaryName(ownerOf(method)), method.getSimpleName().toString(), descriptor(method));
+  }
+
+  public MethodRef fieldRef(VariableElement field) {
+    return new MethodRef(
+        binaryName(ownerOf(field)), field.getSimpleName().toString(), MethodRef.FIELD);
+  }
+
+  /** The parameters' part of a JVM method descriptor. */
+  public String descriptor(ExecutableElement method) {
+    return method.getParameters().stream()
+        .map(parameter -> descriptor(parameter.asType()))
+        .collect(Collectors.joining("", "(", ")"));
+  }
+
+  private String descriptor(TypeMirror type) {
+    TypeMirror erased = types.erasure(type);
+    return switch (erased.getKind()) {
+      case ARRAY -> "[" + descriptor(((ArrayType) erased).getComponentType());
+      case DECLARED ->
+          "L" + binaryName((TypeElement) types.asElement(erased)).replace('.', '/') + ";";
+      case BOOLEAN -> "Z";
+      case LONG -> "J";
+      default -> erased.getKind().name().substring(0, 1);
+    };
+  }
+
+  public ExecutableElement canonicalConstructor(TypeElement record) {
+    String descriptor =
+        record.getRecordComponents().stream()
+            .map(component -> descriptor(component.asType()))
+            .collect(Collectors.joining("", "(", ")"));
+    return ElementFilter.constructorsIn(record.getEnclosedElements()).stream()
+        .filter(constructor -> descriptor(constructor).equals(descriptor))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The component types of {@code record}, with its type arguments filled in. */
+  public List<TypeMirror> componentTypes(DeclaredType record) {
+    TypeElement element = (TypeElement) record.asElement();
+    if (element.getTypeParameters().isEmpty()) {
+      return element.getRecordComponents().stream().map(Element::asType).toList();
+    }
+    return element.getRecordComponents().stream()
+        .map(
+            component ->
+                ((ExecutableType) types.asMemberOf(record, component.getAccessor()))
+                    .getReturnType())
+        .toList();
+  }
+
+  /** {@code type} and all its supertypes, nearest first. */
+  public Set<TypeElement> withSupertypes(TypeElement type) {
+    Set<TypeElement> all = new LinkedHashSet<>(List.of(type));
+    for (TypeMirror parent : types.directSupertypes(type.asType())) {
+      if (types.asElement(parent) instanceof TypeElement element) {
+        all.addAll(withSupertypes(element));
+      }
+    }
+    return all;
+  }
+
+  /** The method that runs when {@code ref}'s name and descriptor are called on {@code type}. */
+  public Optional<ExecutableElement> implementation(TypeElement type, MethodRef ref) {
+    List<ExecutableElement> candidates =
+        withSupertypes(type).stream()
+            .flatMap(each -> each.getEnclosedElements().stream())
+            .filter(
+                member ->
+                    member instanceof ExecutableElement
+                        && member.getSimpleName().contentEquals(ref.name()))
+            .map(ExecutableElement.class::cast)
+            .toList();
+    Optional<ExecutableElement> found =
+        candidates.stream()
+            .filter(method -> descriptor(method).equals(ref.descriptor()))
+            .findFirst();
+    for (ExecutableElement candidate : candidates) {
+      if (found.isPresent()
+          && !candidate.equals(found.get())
+          && elements.overrides(candidate, found.get(), type)) {
+        found = Optional.of(candidate);
+      }
+    }
+    return found;
+  }
+
+  /** The method that a lambda of this interface implements. */
+  public Optional<ExecutableElement> functionalMethod(TypeElement type) {
+    if (type.getKind() != ElementKind.INTERFACE) {
+      return Optional.empty();
+    }
+    return withSupertypes(type).stream()
+        .flatMap(each -> ElementFilter.methodsIn(each.getEnclosedElements()).stream())
+        .filter(method -> has(method, Modifier.ABSTRACT) && !isObjectMethod(method))
+        .flatMap(method -> implementation(type, ref(method)).stream())
+        .filter(method -> has(method, Modifier.ABSTRACT))
+        .findFirst();
+  }
+
+  public boolean isObjectMethod(ExecutableElement method) {
+    return Set.of("equals(Ljava/lang/Object;)", "hashCode()", "toString()")
+        .contains(method.getSimpleName() + descriptor(method));
+  }
+}

@@ -1,0 +1,281 @@
+package dev.warpbean.processor.internal.passes;
+
+import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.diagnostics.Refusal;
+import dev.warpbean.processor.internal.diagnostics.Reporter;
+import dev.warpbean.processor.internal.diagnostics.Route;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Works out which arrays each value may be. That says what a kernel writes, and finds writes to
+ * tables, local arrays that outlive their storage, and arrays that a child grid could not reach.
+ */
+final class ArrayFlow {
+  private final java.util.function.Function<MethodRef, Route> routes;
+  private final Reporter reporter;
+  private final Map<MethodRef, Summary> summaries = new HashMap<>();
+  private final Map<Expr.Apply, Made> made = new IdentityHashMap<>();
+  private boolean changed;
+
+  private sealed interface Origin {}
+
+  /** The array at a path of fields inside an argument. */
+  private record Given(int parameter, List<Integer> path) implements Origin {}
+
+  private static final class Made implements Origin {
+    final Expr.Apply at;
+
+    Made(Expr.Apply at) {
+      this.at = at;
+    }
+  }
+
+  /** A value may hold, at this path of fields, an array of this origin. */
+  private record Flow(List<Integer> path, Origin origin) {}
+
+  private record Summary(Set<Flow> returned, Set<Given> written, Set<Given> passedToChild) {}
+
+  private ArrayFlow(java.util.function.Function<MethodRef, Route> routes, Reporter reporter) {
+    this.routes = routes;
+    this.reporter = reporter;
+  }
+
+  /** For each kernel, the parameters that it may write. */
+  static Map<MethodRef, Set<Integer>> check(
+      Program program, java.util.function.Function<MethodRef, Route> routes, Reporter reporter) {
+    ArrayFlow flow = new ArrayFlow(routes, reporter);
+    List<InFunction> functions =
+        program.functions().values().stream()
+            .map(function -> flow.new InFunction(function))
+            .toList();
+    do {
+      flow.changed = false;
+      functions.forEach(InFunction::propagate);
+    } while (flow.changed);
+    functions.forEach(InFunction::checkLoops);
+    Map<MethodRef, Set<Integer>> written = new HashMap<>();
+    program
+        .kernels()
+        .forEach(
+            kernel ->
+                written.put(
+                    kernel,
+                    flow.summary(kernel).written.stream()
+                        .map(Given::parameter)
+                        .collect(Collectors.toSet())));
+    return written;
+  }
+
+  private Summary summary(MethodRef function) {
+    return summaries.computeIfAbsent(
+        function,
+        absent -> new Summary(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>()));
+  }
+
+  private static List<List<Integer>> arrayPaths(Type type) {
+    if (!(type instanceof Type.Struct struct)) {
+      return type.isView() ? List.of(List.of()) : List.of();
+    }
+    return IntStream.range(0, struct.fields().size())
+        .boxed()
+        .flatMap(
+            field ->
+                arrayPaths(struct.fields().get(field).type()).stream()
+                    .map(path -> prefixed(field, path)))
+        .toList();
+  }
+
+  private static List<Integer> prefixed(int field, List<Integer> path) {
+    List<Integer> longer = new ArrayList<>(List.of(field));
+    longer.addAll(path);
+    return longer;
+  }
+
+  private final class InFunction {
+    private final Function function;
+    private final Summary own;
+    private final Nodes nodes;
+    private final Map<Var, Set<Flow>> variables = new HashMap<>();
+
+    InFunction(Function function) {
+      this.function = function;
+      this.own = summary(function.ref());
+      this.nodes = Nodes.in(function.body());
+      for (int i = 0; i < function.parameters().size(); i++) {
+        Function.Parameter parameter = function.parameters().get(i);
+        for (List<Integer> path : arrayPaths(parameter.type())) {
+          held(parameter.variable()).add(new Flow(path, new Given(i, path)));
+        }
+      }
+    }
+
+    void propagate() {
+      for (Stmt stmt : nodes.ofKind(Stmt.class)) {
+        if (stmt instanceof Stmt.Declare declare && declare.value() != null) {
+          changed |= held(declare.variable()).addAll(flows(declare.value()));
+        } else if (stmt instanceof Stmt.Assign assign) {
+          changed |= held(assign.variable()).addAll(flows(assign.value()));
+        } else if (stmt instanceof Stmt.Return exit && exit.value() != null) {
+          flows(exit.value()).forEach(this::returns);
+        }
+      }
+      nodes.applications().forEach(this::uses);
+    }
+
+    /** Every pass of a loop reuses the storage of the arrays that it makes. */
+    void checkLoops() {
+      for (Stmt.Loop loop : nodes.ofKind(Stmt.Loop.class)) {
+        Nodes inside = Nodes.in(List.of(loop));
+        Set<Var> outer = new HashSet<>(inside.assigned());
+        inside.ofKind(Stmt.Declare.class).forEach(declare -> outer.remove(declare.variable()));
+        for (Expr.Apply array : inside.applications()) {
+          if (array.op() instanceof Op.LocalArray
+              && outer.stream()
+                  .flatMap(variable -> held(variable).stream())
+                  .anyMatch(flow -> flow.origin.equals(made.get(array)))) {
+            report(Problem.ESCAPING_ARRAY.at(array.pos(), "the pass of the loop"));
+          }
+        }
+      }
+    }
+
+    private void returns(Flow flow) {
+      if (flow.origin instanceof Made local && local.at.op() instanceof Op.LocalArray) {
+        report(Problem.ESCAPING_ARRAY.at(local.at.pos(), "the method"));
+      } else {
+        changed |= own.returned.add(flow);
+      }
+    }
+
+    private void uses(Expr.Apply apply) {
+      List<Expr> operands = apply.operands();
+      if (apply.op() == Op.Simple.STORE) {
+        flows(operands.get(0)).forEach(flow -> writes(flow.origin, apply));
+      } else if (apply.op() instanceof Op.Intrinsic intrinsic
+          && intrinsic.effect().atLeast(Op.Effect.WRITE)) {
+        operands.forEach(operand -> flows(operand).forEach(flow -> writes(flow.origin, apply)));
+      } else if (apply.op() instanceof Op.Spawn spawn) {
+        flows(operands.get(1)).forEach(flow -> passesToChild(flow.origin, apply));
+        calls(summary(spawn.entry()), operands.subList(1, 2), apply);
+      } else {
+        Program.callee(apply.op()).ifPresent(callee -> calls(summary(callee), operands, apply));
+      }
+    }
+
+    private void calls(Summary callee, List<Expr> arguments, Expr.Apply at) {
+      List.copyOf(callee.written)
+          .forEach(given -> origins(given, arguments).forEach(origin -> writes(origin, at)));
+      List.copyOf(callee.passedToChild)
+          .forEach(given -> origins(given, arguments).forEach(origin -> passesToChild(origin, at)));
+    }
+
+    private void writes(Origin origin, Expr.Apply at) {
+      if (origin instanceof Given given) {
+        changed |= own.written.add(given);
+      } else if (((Made) origin).at.op() instanceof Op.Table table) {
+        report(Problem.TABLE_WRITE.at(at.pos(), table.name()));
+      }
+    }
+
+    private void passesToChild(Origin origin, Expr.Apply at) {
+      if (origin instanceof Given given) {
+        changed |= own.passedToChild.add(given);
+      } else if (!(((Made) origin).at.op() instanceof Op.Table)) {
+        report(
+            Problem.CHILD_ARRAY.at(
+                at.pos(), ((Made) origin).at.op() instanceof Op.LocalArray ? "local" : "shared"));
+      }
+    }
+
+    private List<Flow> flows(Expr expr) {
+      if (!expr.type().contains(Type::isView)) {
+        return List.of();
+      } else if (expr instanceof Expr.Read read) {
+        return List.copyOf(held(read.variable()));
+      } else if (expr instanceof Expr.Sequence sequence) {
+        return flows(sequence.value());
+      } else if (expr instanceof Expr.Conditional choice) {
+        return List.of(choice.whenTrue(), choice.whenFalse()).stream()
+            .flatMap(branch -> flows(branch).stream())
+            .toList();
+      }
+      return expr instanceof Expr.Apply apply ? flowsOutOf(apply) : List.of();
+    }
+
+    private List<Flow> flowsOutOf(Expr.Apply apply) {
+      List<Expr> operands = apply.operands();
+      if (apply.op() == Op.Simple.LOAD) {
+        return flows(operands.get(0));
+      } else if (apply.op() instanceof Op.Field field) {
+        return flows(operands.get(0)).stream()
+            .filter(flow -> flow.path.get(0) == field.index())
+            .map(flow -> new Flow(flow.path.subList(1, flow.path.size()), flow.origin))
+            .toList();
+      } else if (apply.op() == Op.Simple.NEW_STRUCT) {
+        return IntStream.range(0, operands.size())
+            .boxed()
+            .flatMap(
+                field ->
+                    flows(operands.get(field)).stream()
+                        .map(flow -> new Flow(prefixed(field, flow.path), flow.origin)))
+            .toList();
+      } else if (apply.op() instanceof Op.Intrinsic) {
+        // Bound code may return any array that it is given.
+        return operands.stream()
+            .flatMap(operand -> flows(operand).stream())
+            .flatMap(
+                flow -> arrayPaths(apply.type()).stream().map(path -> new Flow(path, flow.origin)))
+            .toList();
+      }
+      return Program.callee(apply.op())
+          .map(
+              callee ->
+                  summary(callee).returned.stream()
+                      .flatMap(
+                          flow ->
+                              origins(flow.origin, operands).stream()
+                                  .map(origin -> new Flow(flow.path, origin)))
+                      .toList())
+          .orElseGet(() -> List.of(new Flow(List.of(), made.computeIfAbsent(apply, Made::new))));
+    }
+
+    /** What a callee's origin is in this function. A callback's later arguments come from C++. */
+    private List<Origin> origins(Origin inCallee, List<Expr> arguments) {
+      if (!(inCallee instanceof Given given)) {
+        return List.of(inCallee);
+      }
+      return given.parameter >= arguments.size()
+          ? List.of()
+          : flows(arguments.get(given.parameter)).stream()
+              .filter(flow -> flow.path.equals(given.path))
+              .map(Flow::origin)
+              .toList();
+    }
+
+    private Set<Flow> held(Var variable) {
+      return variables.computeIfAbsent(variable, absent -> new LinkedHashSet<>());
+    }
+
+    private void report(Refusal refusal) {
+      reporter.error(refusal, routes.apply(function.ref()));
+    }
+  }
+}

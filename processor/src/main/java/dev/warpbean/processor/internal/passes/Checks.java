@@ -1,0 +1,55 @@
+package dev.warpbean.processor.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.Constants;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Rewriter;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Template;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.List;
+
+/** Marks the indexings and divisions that can fault, or with checks off removes assertions. */
+final class Checks extends Rewriter {
+  private final boolean on;
+
+  private Checks(boolean on) {
+    this.on = on;
+  }
+
+  static Function apply(Function function) {
+    return new Checks(requireNonNull(function.mode()).checks()).function(function);
+  }
+
+  @Override
+  public Expr expr(Expr given) {
+    Expr expr = super.expr(given);
+    if (expr instanceof Expr.Apply apply && on && canFault(apply)) {
+      return new Expr.Apply(apply.op(), apply.operands(), apply.type(), apply.pos(), true);
+    }
+    return expr;
+  }
+
+  @Override
+  public Stmt stmt(Stmt stmt) {
+    boolean assertion =
+        stmt instanceof Stmt.If branch
+            && branch.condition() instanceof Expr.Conditional both
+            && both.condition() instanceof Expr.Apply first
+            && first.op() == Op.Simple.ASSERTS_ENABLED;
+    return assertion && !on ? new Stmt.Block(null, List.of(), stmt.pos()) : super.stmt(stmt);
+  }
+
+  private static boolean canFault(Expr.Apply apply) {
+    if (apply.op() == Op.Binary.DIVIDE || apply.op() == Op.Binary.REMAINDER) {
+      return !((Type.Primitive) apply.type()).isFloating()
+          && Constants.integer(apply.operand(1)).orElse(0L) == 0;
+    }
+    return apply.op() == Op.Simple.LOAD
+        || apply.op() == Op.Simple.STORE
+        || (apply.op() instanceof Op.Intrinsic intrinsic && Template.indexes(intrinsic.code()));
+  }
+}

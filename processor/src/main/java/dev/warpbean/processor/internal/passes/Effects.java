@@ -1,0 +1,117 @@
+package dev.warpbean.processor.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Template;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What evaluating some code can depend on or change.
+ *
+ * @param usesThread it needs the thread's state; it may fault, and faults have an order
+ */
+public record Effects(
+    Set<Var> reads,
+    Set<Var> writes,
+    boolean readsMemory,
+    boolean writesMemory,
+    boolean usesThread) {
+  static final Effects NONE = new Effects(Set.of(), Set.of(), false, false, false);
+  static final Effects THREAD = new Effects(Set.of(), Set.of(), false, false, true);
+
+  private static final Set<Op> THREAD_OPS =
+      Set.of(Op.Simple.DYNAMIC_SHARED, Op.Simple.ASSERTS_ENABLED, Op.Simple.POLL, Op.Simple.WATCH);
+
+  /** Whether the order of this and {@code other} can matter. */
+  boolean conflictsWith(Effects other) {
+    return changesInputOf(other) || other.changesInputOf(this) || (usesThread && other.usesThread);
+  }
+
+  private boolean changesInputOf(Effects other) {
+    return !Collections.disjoint(writes, other.reads)
+        || !Collections.disjoint(writes, other.writes)
+        || (writesMemory && (other.readsMemory || other.writesMemory));
+  }
+
+  Effects and(Effects other) {
+    return new Effects(
+        union(reads, other.reads),
+        union(writes, other.writes),
+        readsMemory || other.readsMemory,
+        writesMemory || other.writesMemory,
+        usesThread || other.usesThread);
+  }
+
+  private static Set<Var> union(Set<Var> first, Set<Var> second) {
+    Set<Var> union = new HashSet<>(first);
+    union.addAll(second);
+    return union;
+  }
+
+  /** The effects of a program's functions, and so of any code that calls them. */
+  public static final class Table {
+    private final Map<MethodRef, Effects> functions = new HashMap<>();
+
+    Table(Program program) {
+      program
+          .functions()
+          .forEach(
+              (ref, function) -> {
+                Effects body = of(Nodes.in(function.body()));
+                functions.put(
+                    ref,
+                    new Effects(
+                        Set.of(), Set.of(), body.readsMemory, body.writesMemory, body.usesThread));
+              });
+    }
+
+    public Effects of(MethodRef function) {
+      return requireNonNull(functions.get(function));
+    }
+
+    Effects of(Expr expr) {
+      return of(Nodes.in(expr));
+    }
+
+    private Effects of(Nodes nodes) {
+      Effects all = NONE;
+      for (Expr.Apply apply : nodes.applications()) {
+        all = all.and(own(apply));
+      }
+      return all.and(new Effects(nodes.read(), nodes.assigned(), false, false, false));
+    }
+
+    private Effects own(Expr.Apply apply) {
+      Op op = apply.op();
+      if (op instanceof Op.Intrinsic intrinsic) {
+        return new Effects(
+            Set.of(),
+            Set.of(),
+            intrinsic.effect().atLeast(Op.Effect.READ) || Template.indexes(intrinsic.code()),
+            intrinsic.effect().atLeast(Op.Effect.WRITE),
+            apply.checked() || Template.mentions(intrinsic.code(), "thread"));
+      }
+      boolean leavesThread = op instanceof Op.Report || op instanceof Op.Spawn;
+      return Program.callee(op)
+          .map(this::of)
+          .orElseGet(
+              () ->
+                  new Effects(
+                      Set.of(),
+                      Set.of(),
+                      op == Op.Simple.LOAD,
+                      op == Op.Simple.STORE || leavesThread,
+                      apply.checked() || leavesThread || THREAD_OPS.contains(op)));
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.warpbean.processor.internal.passes;
+
+import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.diagnostics.Refusal;
+import dev.warpbean.processor.internal.diagnostics.Reporter;
+import dev.warpbean.processor.internal.diagnostics.Route;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What a launch of one entry needs.
+ *
+ * @param shared the nodes that make its shared arrays, one for each array
+ * @param dynamicElement the element type of its launch-sized array, if it has one
+ */
+public record Needs(
+    List<Expr.Apply> shared,
+    long sharedBytes,
+    Optional<Type> dynamicElement,
+    boolean syncsGrid,
+    boolean launchesChildren,
+    boolean prints,
+    boolean usesIntIndex) {
+  private static final int MOST_SHARED_BYTES = 48 << 10;
+
+  /** Shared arrays are aligned to this, which also covers the words of a header's own. */
+  private static final int SHARED_ALIGNMENT = 16;
+
+  private static final MethodRef INT_INDEX =
+      new MethodRef("dev.warpbean.device.GlobalIdx", "x", "()");
+
+  static Map<MethodRef, Needs> check(
+      Program program, java.util.function.Function<MethodRef, Route> routes, Reporter reporter) {
+    Map<MethodRef, Needs> all = new HashMap<>();
+    for (MethodRef entry : program.entries()) {
+      Route route = routes.apply(entry);
+      all.put(entry, of(program, entry, refusal -> reporter.error(refusal, route), route.pos()));
+    }
+    return all;
+  }
+
+  /** Nodes with equal keys name the same shared array. */
+  public static Object sharedKey(Expr.Apply apply) {
+    return List.of(
+        apply.op() instanceof Op.Intrinsic intrinsic ? intrinsic.scratch() : apply.op(),
+        apply.type());
+  }
+
+  /** Saturates rather than wraps. */
+  static long bytes(Type element, List<Integer> sizes) {
+    return (long)
+        Math.min(
+            1e15,
+            sizes.stream()
+                .mapToDouble(size -> size)
+                .reduce(Layout.of(element).bytes(), (a, b) -> a * b));
+  }
+
+  private static Needs of(Program program, MethodRef entry, Consumer<Refusal> report, Pos pos) {
+    Map<Object, Expr.Apply> shared = new LinkedHashMap<>();
+    Map<Object, Long> sizes = new HashMap<>();
+    Type dynamicElement = null;
+    Pos gridSync = null;
+    boolean launchesChildren = false;
+    boolean usesIntIndex = false;
+    for (Expr.Apply apply : program.applicationsIn(program.reachedFrom(entry, false))) {
+      if (apply.op() instanceof Op.SharedArray array) {
+        Type element = apply.type().parts().get(0);
+        shared.putIfAbsent(sharedKey(apply), apply);
+        sizes.put(
+            sharedKey(apply), Math.max(Layout.of(element).bytes(), bytes(element, array.sizes())));
+      } else if (apply.op() == Op.Simple.DYNAMIC_SHARED) {
+        Type element = apply.type().indexed();
+        if (dynamicElement != null && !dynamicElement.equals(element)) {
+          report.accept(
+              Problem.DYNAMIC_SHARED_TYPES.at(
+                  apply.pos(), dynamicElement.label(), element.label()));
+        }
+        dynamicElement = element;
+      } else if (apply.op() instanceof Op.Intrinsic intrinsic) {
+        if (intrinsic.scratch() > 0) {
+          sizes.put(
+              sharedKey(apply),
+              bytes(apply.type(), List.of(intrinsic.scratch())) + SHARED_ALIGNMENT);
+        }
+        if (intrinsic.effect() == Op.Effect.GRID) {
+          gridSync = apply.pos();
+          sizes.put(Op.Effect.GRID, 1L);
+        }
+        usesIntIndex |= intrinsic.source().equals(INT_INDEX);
+      }
+      launchesChildren |= apply.op() instanceof Op.Spawn;
+    }
+    long sharedBytes =
+        sizes.values().stream().mapToLong(bytes -> Layout.roundUp(bytes, SHARED_ALIGNMENT)).sum();
+    if (sharedBytes > MOST_SHARED_BYTES) {
+      report.accept(
+          Problem.SHARED_TOO_LARGE.at(
+              shared.values().stream().map(Expr.Apply::pos).reduce(pos, (earlier, later) -> later),
+              sharedBytes));
+    }
+    if (gridSync != null && (launchesChildren || program.children().contains(entry))) {
+      report.accept(Problem.CHILD_GRID_SYNC.at(gridSync));
+    }
+    boolean prints =
+        program.applicationsIn(program.reachedFrom(entry, true)).stream()
+            .anyMatch(
+                apply -> apply.op() instanceof Op.Report text && text.action() != Op.Action.THROW);
+    return new Needs(
+        List.copyOf(shared.values()),
+        sharedBytes,
+        Optional.ofNullable(dynamicElement),
+        gridSync != null,
+        launchesChildren,
+        prints,
+        usesIntIndex);
+  }
+}

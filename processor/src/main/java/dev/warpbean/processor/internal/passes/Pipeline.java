@@ -1,0 +1,63 @@
+package dev.warpbean.processor.internal.passes;
+
+import dev.warpbean.processor.internal.diagnostics.Reporter;
+import dev.warpbean.processor.internal.diagnostics.Route;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Mode;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.library.Library;
+import dev.warpbean.processor.internal.model.Kernel;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntSupplier;
+
+/** The passes, in their order. */
+public final class Pipeline {
+  private Pipeline() {}
+
+  /** Code ready to emit, with what each entry needs and which parameters each kernel may write. */
+  public record Result(
+      Program program,
+      Effects.Table effects,
+      Map<MethodRef, Needs> needs,
+      Map<MethodRef, Set<Integer>> written) {}
+
+  /** Empty if an error was reported. {@code positions} are those of the kernels' declarations. */
+  public static Optional<Result> run(
+      List<Kernel> kernels, List<Pos> positions, Library library, Reporter reporter) {
+    int errors = reporter.errors();
+    Specializer specializer = new Specializer(library, reporter);
+    for (int i = 0; i < kernels.size(); i++) {
+      specializer.addKernel(kernels.get(i), positions.get(i));
+    }
+    Program program = specializer.finish();
+    Map<MethodRef, Set<Integer>> written = ArrayFlow.check(program, specializer::route, reporter);
+    Map<MethodRef, Needs> needs = Needs.check(program, specializer::route, reporter);
+    if (reporter.errors() > errors) {
+      return Optional.empty();
+    }
+    IntSupplier ids = specializer::nextId;
+    program = program.map(FloatSquareRoots::apply);
+    program = program.map(Checks::apply);
+    program = Polls.apply(program, ids);
+    program = program.map(CountedLoop::dropWrapping);
+    Effects.Table effects = new Effects.Table(program);
+    program = program.map(function -> Sequencer.apply(function, effects, ids));
+    return Optional.of(new Result(program, effects, needs, written));
+  }
+
+  /** Reports what would stop any kernel from calling {@code function}, where its types tell. */
+  public static void checkExport(
+      Function function, Route route, Library library, Reporter reporter) {
+    if (function.parameters().stream().allMatch(parameter -> parameter.type().isConcrete())
+        && function.result().isConcrete()) {
+      Specializer specializer = new Specializer(library, reporter);
+      specializer.addEntry(function, Mode.DEFAULT, route);
+      ArrayFlow.check(specializer.finish(), specializer::route, reporter);
+    }
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * What happens to the IR between the front end and the emitter. Start at {@code Pipeline}. Not API.
+ */
+@NullMarked
+package dev.warpbean.processor.internal.passes;
+
+import org.jspecify.annotations.NullMarked;

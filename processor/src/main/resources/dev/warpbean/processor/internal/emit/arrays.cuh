@@ -1,0 +1,55 @@
+// The storage of local arrays, tables and shared arrays.
+#pragma once
+#include "core.cuh"
+
+namespace wb {
+
+// Tables are const, and the processor refuses code that could write one.
+template <class T>
+WB_INLINE Array<T> view(const T* data, int length) { return {const_cast<T*>(data), length}; }
+
+template <class T>
+WB_INLINE Array2<T> view(const T* data, int length, int columns) {
+  return {const_cast<T*>(data), length, columns};
+}
+
+template <class T>
+WB_INLINE Array3<T> view(const T* data, int length, int rows, int columns) {
+  return {const_cast<T*>(data), length, rows, columns};
+}
+
+template <class T, int N>
+WB_INLINE T* zeroed(T (&storage)[N]) {
+  // Only constant indices let a small array stay in registers.
+#pragma unroll(N <= 256 ? N : 4)
+  for (int i = 0; i < N; i++) storage[i] = T{};
+  return storage;
+}
+
+template <class T, int N, class... Values>
+WB_INLINE T* filled(T (&storage)[N], Values... values) {
+  T* next = storage;
+  (void(*next++ = values), ...);
+  return storage;
+}
+
+// The block's threads share the work. A barrier must follow.
+template <class T>
+WB_INLINE void clear(Array<T> shared) {
+  for (int i = thread_rank(); i < shared.length; i += block_size()) shared[i] = T{};
+}
+
+template <class T, int N>
+struct alignas(16) SharedStorage {
+  T data[N];
+
+  WB_INLINE void clear() { wb::clear(Array<uint4>{(uint4*) this, sizeof(*this) / sizeof(uint4)}); }
+};
+
+template <class T>
+WB_INLINE Array<T> dynamic_shared(const Thread& thread) {
+  extern __shared__ uint4 launch_sized[];
+  return {(T*) launch_sized, (int) (thread.launch.shared_bytes / sizeof(T))};
+}
+
+}  // namespace wb

@@ -1,0 +1,208 @@
+// Arrays, and how a thread notes and reports a fault. The runtime mirrors these layouts.
+#pragma once
+
+#ifdef __NVCC__
+// Java allows unused names, dead code, and switches that cover an enum without a default. A kernel
+// may also share its name with a C function.
+#pragma nv_diag_suppress 111, 128, 174, 177, 185, 338, 550, 940
+#define WB_EXIT_THREAD() asm volatile("exit;")
+#endif
+
+#define WB_INLINE __device__ __forceinline__
+
+namespace wb {
+
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+
+template <class T>
+struct Array {
+  T* data;
+  int length;
+  WB_INLINE T& operator[](int i) const { return data[i]; }
+};
+
+template <class T>
+struct Array2 {
+  T* data;
+  int length, columns;
+  WB_INLINE Array<T> operator[](int i) const { return {data + (i64) i * columns, columns}; }
+};
+
+template <class T>
+struct Array3 {
+  T* data;
+  int length, rows, columns;
+  WB_INLINE Array2<T> operator[](int i) const {
+    return {data + (i64) i * rows * columns, rows, columns};
+  }
+};
+
+template <class T>
+struct Span {
+  T* data;
+  i64 length;
+  WB_INLINE T& operator[](i64 i) const { return data[i]; }
+};
+
+// One for each stream, in device memory.
+struct Channel {
+  u64 grid_barrier;
+  u64 failed_ticket;
+};
+
+struct Report {
+  u64 ticket;
+  int kernel, site;
+  u32 block[3], thread[3];
+  u64 values[32];
+};
+
+// One for each stream, in host memory.
+struct Mailbox {
+  static constexpr u32 SLOTS = 8;
+  u32 written, taken;
+  Report reports[SLOTS];
+};
+
+struct Prints;
+
+// The first parameter of every kernel.
+struct Launch {
+  Channel* channel;
+  Mailbox* mailbox;
+  Prints* prints;
+  u64 ticket;
+  int kernel, shared_bytes, asserts;
+};
+
+// A value as the host reads it.
+template <class T>
+WB_INLINE u64 word(T value) { return (u64) value; }
+WB_INLINE u64 word(float value) { return (u32) __float_as_int(value); }
+WB_INLINE u64 word(double value) { return (u64) __double_as_longlong(value); }
+
+// A trap would kill the context. After an exit, the others' barriers and shuffles still complete.
+[[noreturn]] WB_INLINE void exit_thread() {
+  WB_EXIT_THREAD();
+  __builtin_unreachable();
+}
+
+// Only a launch's first fault gets into the mailbox, so it has one writer at a time.
+template <class... Words>
+[[noreturn]] __device__ __noinline__ void report(Channel* channel, volatile Mailbox* mailbox,
+                                                 u64 ticket, int kernel, int site, Words... words) {
+  if (atomicExch(&channel->failed_ticket, ticket) != ticket) {
+    u32 written = mailbox->written;
+    if (written - mailbox->taken < Mailbox::SLOTS) {
+      volatile Report& out = mailbox->reports[written % Mailbox::SLOTS];
+      out.ticket = ticket;
+      out.kernel = kernel;
+      out.site = site;
+      out.block[0] = blockIdx.x;
+      out.block[1] = blockIdx.y;
+      out.block[2] = blockIdx.z;
+      out.thread[0] = threadIdx.x;
+      out.thread[1] = threadIdx.y;
+      out.thread[2] = threadIdx.z;
+      volatile u64* value = out.values;
+      (void(*value++ = words), ...);
+      __threadfence_system();
+      mailbox->written = written + 1;
+    }
+  }
+  exit_thread();
+}
+
+// Lives in registers. A failed check does not branch: it keeps the first fault and carries on with
+// element 0, which the runtime makes sure exists, until the next poll.
+class Thread {
+ public:
+  const Launch launch;
+
+  WB_INLINE explicit Thread(const Launch& launch) : launch(launch) {}
+  WB_INLINE ~Thread() { poll(); }
+
+  template <class View>
+  WB_INLINE decltype(auto) at(View array, int index, int site) {
+    bool bad = (u32) index >= (u32) array.length;
+    note(bad, site, index, array.length);
+    return array[bad ? 0 : index];
+  }
+
+  template <class T>
+  WB_INLINE T& at(Span<T> span, i64 index, int site) {
+    bool bad = (u64) index >= (u64) span.length;
+    index_high_ = bad && !site_ ? (u32) (index >> 32) : index_high_;
+    length_high_ = bad && !site_ ? (u32) (span.length >> 32) : length_high_;
+    note(bad, site, (u32) index, (u32) span.length);
+    return span[bad ? 0 : index];
+  }
+
+  template <class T>
+  WB_INLINE T divisor(T value, int site) {
+    note(value == 0, site, 0, 0);
+    return value == 0 ? 1 : value;
+  }
+
+  WB_INLINE void poll() const {
+    if (__builtin_expect(site_ != 0, 0)) {
+      send(site_, (u64) index_high_ << 32 | index_, (u64) length_high_ << 32 | length_);
+    }
+  }
+
+  WB_INLINE void watch() {
+    poll();
+    if (__builtin_expect(++passes_ % 1024 == 0, 0) && launch_failed()) exit_thread();
+  }
+
+  WB_INLINE bool launch_failed() const {
+    return *(volatile u64*) &launch.channel->failed_ticket == launch.ticket;
+  }
+
+  template <class... Values>
+  [[noreturn]] WB_INLINE void raise(int site, Values... values) const {
+    poll();
+    send(site, word(values)...);
+  }
+
+  WB_INLINE bool asserts() const { return launch.asserts != 0; }
+
+ private:
+  int site_ = 0;
+  u32 index_ = 0, length_ = 0, index_high_ = 0, length_high_ = 0, passes_ = 0;
+
+  WB_INLINE void note(bool bad, int site, u32 index, u32 length) {
+    bool first = bad && !site_;
+    index_ = first ? index : index_;
+    length_ = first ? length : length_;
+    site_ = first ? site : site_;
+  }
+
+  template <class... Words>
+  [[noreturn]] WB_INLINE void send(int site, Words... words) const {
+    report(launch.channel, launch.mailbox, launch.ticket, launch.kernel, site, words...);
+  }
+};
+
+WB_INLINE int block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+
+WB_INLINE int thread_rank() {
+  return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+}
+
+// The runtime refuses any other block. Knowing it lets nvcc drop the checks on shared arrays.
+template <u32 X, u32 Y, u32 Z>
+WB_INLINE void assume_block() {
+  const uint3 thread = threadIdx;
+  const dim3 block = blockDim;
+  __builtin_assume(block.x == X);
+  __builtin_assume(block.y == Y);
+  __builtin_assume(block.z == Z);
+  __builtin_assume(thread.x < X);
+  __builtin_assume(thread.y < Y);
+  __builtin_assume(thread.z < Z);
+}
+
+}  // namespace wb

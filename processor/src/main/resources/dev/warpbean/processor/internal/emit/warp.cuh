@@ -1,0 +1,140 @@
+// Warp collectives. Lanes that do not exist or have exited take no part, and are never read from.
+#pragma once
+#include "core.cuh"
+
+namespace wb {
+
+constexpr int ALL_LANES = -1;
+
+WB_INLINE int lane_id() {
+  u32 lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  __builtin_assume(lane < 32);
+  return lane;
+}
+
+WB_INLINE int lower_lanes() { return (1u << lane_id()) - 1; }
+WB_INLINE bool in_mask(int mask) { return mask == ALL_LANES || (mask >> lane_id() & 1) != 0; }
+WB_INLINE bool is_width(int width) { return width >= 1 && width <= 32 && __popc(width) == 1; }
+
+// The lanes of the mask that are really here.
+WB_INLINE u32 present_lanes(int mask) { return __ballot_sync(mask, true) & mask; }
+
+template <class T>
+WB_INLINE T from_lane(int mask, T value, int lane) {
+  constexpr int count = (sizeof(T) + 3) / 4;
+  int words[count] = {};
+  memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (int i = 0; i < count; i++) words[i] = __shfl_sync(mask, words[i], lane);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+template <class T>
+WB_INLINE T exchange(int mask, T value, bool in_range, u32 source) {
+  u32 present = present_lanes(mask);
+  return from_lane(mask, value, in_range && (present >> (source & 31) & 1) ? source : lane_id());
+}
+
+template <class T>
+WB_INLINE T shuffle(int mask, T value, int lane, int width) {
+  return exchange(mask, value, true, (lane_id() & -width) + (lane & (width - 1)));
+}
+
+template <class T>
+WB_INLINE T shuffle_up(int mask, T value, u32 delta, int width) {
+  return exchange(mask, value, delta <= (lane_id() & (width - 1)), lane_id() - delta);
+}
+
+template <class T>
+WB_INLINE T shuffle_down(int mask, T value, u32 delta, int width) {
+  return exchange(mask, value, delta < width - (lane_id() & (width - 1)), lane_id() + delta);
+}
+
+template <class T>
+WB_INLINE T shuffle_xor(int mask, T value, u32 lane_mask, int width) {
+  u32 source = lane_id() ^ lane_mask;
+  return exchange(mask, value, source < (lane_id() & -width) + width, source);
+}
+
+template <class T>
+WB_INLINE int match_any(int mask, T value) { return __match_any_sync(mask, value) & mask; }
+
+template <class T>
+WB_INLINE bool all_equal(int mask, T value) {
+  int equal;
+  __match_all_sync(mask, value, &equal);
+  return equal != 0;
+}
+
+template <class T>
+WB_INLINE int match_all(int mask, T value) {
+  u32 present = present_lanes(mask);
+  return all_equal(mask, value) ? present : 0;
+}
+
+// The lanes that take part, numbered from 0 without gaps.
+struct Ranks {
+  u32 present;
+  int own, count;
+
+  WB_INLINE explicit Ranks(int mask)
+      : present(present_lanes(mask)), own(__popc(present & lower_lanes())), count(__popc(present)) {}
+
+  // This lane, if there is no such rank.
+  WB_INLINE int lane(int rank) const {
+    if (rank < 0 || rank >= count) return lane_id();
+    return (present & (present + 1)) == 0 ? rank : __fns(present, 0, rank + 1);
+  }
+};
+
+// The orders of combining are those of Combining.java, so that both backends give the same bits.
+
+template <class T, class Operator>
+WB_INLINE T warp_reduce(int mask, T value, Operator op) {
+  Ranks ranks(mask);
+  if (ranks.count == 32) {
+#pragma unroll
+    for (int distance = 1; distance < 32; distance *= 2) {
+      T other = from_lane(ALL_LANES, value, lane_id() ^ distance);
+      bool upper = lane_id() & distance;
+      value = op(upper ? other : value, upper ? value : other);
+    }
+    return value;
+  }
+#pragma unroll 1
+  for (int distance = 1; distance < ranks.count; distance *= 2) {
+    T other = from_lane(mask, value, ranks.lane(ranks.own + distance));
+    if ((ranks.own & (2 * distance - 1)) == 0 && ranks.own + distance < ranks.count) value = op(value, other);
+  }
+  return from_lane(mask, value, ranks.lane(0));
+}
+
+template <class T, class Operator>
+WB_INLINE T scan_among(const Ranks& ranks, int mask, T value, Operator op) {
+  for (int distance = 1; distance < ranks.count; distance *= 2) {
+    T other = from_lane(mask, value, ranks.lane(ranks.own - distance));
+    if (ranks.own >= distance) value = op(other, value);
+  }
+  return value;
+}
+
+template <class T>
+WB_INLINE T from_rank_before(const Ranks& ranks, int mask, T value, T first) {
+  T before = from_lane(mask, value, ranks.lane(ranks.own - 1));
+  return ranks.own == 0 ? first : before;
+}
+
+template <class T, class Operator>
+WB_INLINE T warp_inclusive_scan(int mask, T value, Operator op) {
+  return scan_among(Ranks(mask), mask, value, op);
+}
+
+template <class T, class Operator>
+WB_INLINE T warp_exclusive_scan(int mask, T value, T identity, Operator op) {
+  Ranks ranks(mask);
+  return from_rank_before(ranks, mask, scan_among(ranks, mask, value, op), identity);
+}
+
+}  // namespace wb

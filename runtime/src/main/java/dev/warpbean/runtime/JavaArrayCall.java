@@ -1,0 +1,83 @@
+package dev.warpbean.runtime;
+
+import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.ParameterSpec;
+import dev.warpbean.runtime.internal.Rows;
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** A launch on Java arrays: copies them in, runs, waits, and copies back what may be written. */
+final class JavaArrayCall implements AutoCloseable {
+  private final KernelInfo kernel;
+  private final Device device;
+
+  /** By Java array, so that one array given twice is one array on the device too. */
+  private final Map<Object, Copy> copies = new IdentityHashMap<>();
+
+  private static final class Copy {
+    final ParameterSpec parameter;
+    final Rows rows;
+    final Allocation allocation;
+    boolean written;
+
+    Copy(ParameterSpec parameter, Rows rows, Allocation allocation) {
+      this.parameter = parameter;
+      this.rows = rows;
+      this.allocation = allocation;
+    }
+  }
+
+  JavaArrayCall(KernelInfo kernel, Device device) {
+    this.kernel = kernel;
+    this.device = device;
+  }
+
+  Allocation copyIn(ParameterSpec parameter, ElementType type, Object array) {
+    Copy copy = copies.get(array);
+    if (copy == null) {
+      try {
+        Rows rows = Rows.of(array, parameter.rank());
+        copy = new Copy(parameter, rows, device.upload(type, rows));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            parameter.describe(kernel.name()) + ": " + e.getMessage(), e);
+      }
+      copies.put(array, copy);
+    }
+    copy.written |= parameter.written();
+    return copy.allocation;
+  }
+
+  /** A row that is in two places would be two rows on the device, so writes would go astray. */
+  void refuseSharedRows() {
+    if (copies.values().stream().allMatch(copy -> copy.parameter.rank() == 1)) {
+      return;
+    }
+    Map<Object, Copy> owners = new IdentityHashMap<>();
+    for (Copy copy : copies.values()) {
+      for (Object row : copy.rows.all()) {
+        Copy other = owners.put(row, copy);
+        if (other != null && (copy.written || other.written) && copy.rows.shape().length() > 0) {
+          throw new IllegalArgumentException(
+              copy.parameter.describe(kernel.name())
+                  + " shares a row with "
+                  + (other == copy ? "itself" : "argument '" + other.parameter.name() + "'")
+                  + ", and the kernel may write it. Give each row its own array.");
+        }
+      }
+    }
+  }
+
+  void copyBack() {
+    for (Copy copy : copies.values()) {
+      if (copy.written) {
+        copy.allocation.read(copy.rows);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    copies.values().forEach(copy -> copy.allocation.close());
+  }
+}

@@ -1,0 +1,159 @@
+package dev.warpbean.runtime;
+
+import dev.warpbean.runtime.internal.KernelClass;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import dev.warpbean.runtime.internal.RecordType;
+import java.lang.invoke.MethodHandles;
+import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that generated launchers call, and nothing else should. It only ever grows, so that a jar
+ * keeps working on a newer runtime.
+ */
+public final class LauncherSupport {
+  private static final ThreadLocal<Call> CALLS = ThreadLocal.withInitial(Call::new);
+
+  private final Stream stream;
+  private final KernelInfo[] kernels;
+
+  private LauncherSupport(Stream stream, KernelInfo[] kernels) {
+    this.stream = stream;
+    this.kernels = kernels;
+  }
+
+  /** Runs the Java methods of one class's kernels. */
+  @FunctionalInterface
+  public interface JvmKernels {
+    /** Calls kernel number {@code kernel} for as long as {@code nextThread} finds a thread. */
+    void run(int kernel, Object[] arguments, BooleanSupplier nextThread) throws Throwable;
+  }
+
+  /** Writes a value's components at an offset. */
+  @FunctionalInterface
+  public interface Encoder<R> {
+    /** Writes {@code value}. */
+    void encode(ByteBuffer buffer, int at, R value);
+  }
+
+  /** Reads a value's components from an offset. */
+  @FunctionalInterface
+  public interface Decoder<R> {
+    /** Reads one value. */
+    R decode(ByteBuffer buffer, int at);
+  }
+
+  /** The kernels of one class, on no device yet. */
+  public static final class Kernels {
+    final KernelClass kernelClass;
+
+    private Kernels(KernelClass kernelClass) {
+      this.kernelClass = kernelClass;
+    }
+
+    /** Loads them on the stream's device, if that has not been done. */
+    public LauncherSupport on(Stream stream) {
+      return new LauncherSupport(stream, stream.device().load(kernelClass));
+    }
+  }
+
+  /**
+   * Describes a class's kernels.
+   *
+   * @param launcher the launcher's own lookup, for its resources and its exception classes
+   * @param resource the path of the manifest and the fatbin, without their endings
+   * @param signature the hash of the kernels' signatures, which the manifest must match
+   */
+  public static Kernels kernels(
+      MethodHandles.Lookup launcher,
+      Class<?> owner,
+      String resource,
+      String signature,
+      JvmKernels jvm) {
+    return new Kernels(new KernelClass(launcher, owner, resource, signature, jvm));
+  }
+
+  /** Describes a record or an enum whose class is {@code type}. */
+  public static <R> RecordCodec<R> codec(
+      Class<? super R> type, String layout, int bytes, Encoder<R> encoder, Decoder<R> decoder) {
+    return new RecordCodec<>(new RecordType<>(type, layout, bytes, encoder, decoder));
+  }
+
+  /** What kernel number {@code kernel} needs on this device. */
+  public KernelInfo info(int kernel) {
+    return kernels[kernel];
+  }
+
+  /** Begins a launch. Each thread reuses one call, so launching makes no garbage. */
+  public Call call(int kernel, Launch launch) {
+    return CALLS.get().begin(stream, kernels[kernel], launch);
+  }
+
+  /** One launch, taking its arguments in order. */
+  public static final class Call {
+    private final PendingLaunch pending = new PendingLaunch();
+
+    private Call() {}
+
+    private Call begin(Stream stream, KernelInfo kernel, Launch launch) {
+      pending.begin(stream, kernel, launch);
+      return this;
+    }
+
+    /** Adds a boolean. */
+    public Call add(boolean value) {
+      return add(value ? 1L : 0L);
+    }
+
+    /** Adds a byte, char, short, int or long. */
+    public Call add(long value) {
+      pending.addBits(value);
+      return this;
+    }
+
+    /** Adds a float. */
+    public Call add(float value) {
+      return add((long) Float.floatToRawIntBits(value));
+    }
+
+    /** Adds a double. */
+    public Call add(double value) {
+      return add(Double.doubleToRawLongBits(value));
+    }
+
+    /** Adds a record or an enum. */
+    public <R> Call add(RecordCodec<R> codec, @Nullable R value) {
+      pending.addObject(codec.type, value);
+      return this;
+    }
+
+    /** Adds a device array. */
+    public Call add(@Nullable DeviceArray<?> array) {
+      pending.addObject(null, array == null ? null : array.allocation);
+      return this;
+    }
+
+    /** Adds a Java array of primitives, of any rank. */
+    public Call addJavaArray(@Nullable Object array) {
+      pending.addObject(array == null ? null : PrimitiveType.ofArray(array), array);
+      return this;
+    }
+
+    /** Adds a Java array of records or enums, of any rank. */
+    public Call addJavaArray(RecordCodec<?> codec, @Nullable Object array) {
+      pending.addObject(codec.type, array);
+      return this;
+    }
+
+    /** Queues a launch on device arrays. */
+    public void enqueue() {
+      pending.enqueue();
+    }
+
+    /** Runs a launch on Java arrays to its end. */
+    public void run() {
+      pending.runOnJavaArrays();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.warpbean.runtime;
+
+import dev.warpbean.runtime.internal.ElementType;
+
+/**
+ * How a record or an enum is laid out on a device. A launcher has one for each such type that its
+ * kernels take, as {@code BlasKernels.COMPLEX}; those of different launchers are interchangeable.
+ *
+ * @param <R> the record or enum
+ */
+public final class RecordCodec<R> {
+  final ElementType type;
+
+  RecordCodec(ElementType type) {
+    this.type = type;
+  }
+
+  /** The size of one value on a device. */
+  public int bytes() {
+    return type.bytes();
+  }
+
+  @Override
+  public String toString() {
+    return type.layout();
+  }
+}

@@ -1,0 +1,16 @@
+package dev.warpbean.runtime.internal;
+
+/** A kernel's code on one device. */
+public interface LoadedKernel {
+  record Resources(
+      String architecture,
+      int registers,
+      int sharedBytes,
+      int localBytes,
+      int constantBytes,
+      int maxBlockSize) {}
+
+  Resources resources();
+
+  int blocksPerMultiprocessor(int blockSize, int launchSharedBytes);
+}

@@ -1,0 +1,47 @@
+package dev.warpbean.runtime.internal;
+
+import dev.warpbean.runtime.LauncherSupport;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A record or an enum as an element, through its generated encoder and decoder. */
+public record RecordType<R>(
+    Class<?> javaClass,
+    String layout,
+    int bytes,
+    LauncherSupport.Encoder<R> encoder,
+    LauncherSupport.Decoder<R> decoder)
+    implements ElementType {
+  @SuppressWarnings("unchecked") // Typed launchers and arrays let only an R get here.
+  public void encodeOne(Object value, ByteBuffer buffer, int at) {
+    try {
+      encoder.encode(buffer, at, (R) value);
+    } catch (NullPointerException e) {
+      throw new IllegalArgumentException(
+          "A device holds no null, but there is one in " + value + ".", e);
+    }
+  }
+
+  @Override
+  public void encode(Object array, int from, int count, ByteBuffer buffer, int at) {
+    Object[] values = (Object[]) array;
+    for (int i = 0; i < count; i++) {
+      if (values[from + i] == null) {
+        throw new IllegalArgumentException(
+            "A device holds no null, but element " + (from + i) + " is null.");
+      }
+      encodeOne(values[from + i], buffer, at + i * bytes);
+    }
+  }
+
+  @Override
+  public void decode(ByteBuffer buffer, int at, Object array, int from, int count) {
+    for (int i = 0; i < count; i++) {
+      ((Object[]) array)[from + i] = decoder.decode(buffer, at + i * bytes);
+    }
+  }
+
+  public ByteBuffer newBuffer() {
+    return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import dev.warpbean.runtime.DeviceException;
+import dev.warpbean.runtime.internal.BuildOutput;
+import dev.warpbean.runtime.internal.Entries;
+import dev.warpbean.runtime.internal.Manifest;
+import java.util.zip.CRC32C;
+
+/** A class's compiled kernels, checked against what the build recorded of them. */
+final class Fatbin {
+  private static final String REBUILD = "Build with cuda:compile where nvcc is installed";
+
+  private final BuildOutput output;
+  private final Entries stamp;
+  private final byte[] image;
+
+  private Fatbin(BuildOutput output, Entries stamp, byte[] image) {
+    this.output = output;
+    this.stamp = stamp;
+    this.image = image;
+  }
+
+  static Fatbin of(Manifest manifest) {
+    BuildOutput output = manifest.output();
+    byte[] image = output.read(".fatbin").orElseThrow(() -> missing(output, ".fatbin"));
+    Entries stamp = output.entries(".stamp").orElseThrow(() -> missing(output, ".stamp"));
+    if (!stamp.text("source").equals(manifest.sourceHash())) {
+      throw output.unusable(
+          "the fatbin is stale: the kernels were changed after it was built. " + REBUILD);
+    }
+    // The driver takes no length, and would read past the end of a truncated image.
+    CRC32C checksum = new CRC32C();
+    checksum.update(image);
+    if (image.length != stamp.number("bytes")
+        || !Long.toHexString(checksum.getValue()).equals(stamp.text("crc32c"))) {
+      throw output.damaged(".fatbin");
+    }
+    return new Fatbin(output, stamp, image);
+  }
+
+  private static DeviceException missing(BuildOutput output, String ending) {
+    return output.unusable(
+        output.path()
+            + ending
+            + " is missing: cuda:compile was not in the build, was skipped, or found no nvcc. "
+            + REBUILD
+            + ", or choose the JVM with -Dwarpbean.device=jvm");
+  }
+
+  Driver.Handle load(Driver driver) {
+    try {
+      return driver.loadModule(image);
+    } catch (DriverException e) {
+      String reason =
+          switch (e.code()) {
+            case DriverException.NO_BINARY_FOR_GPU -> otherArchitecture(driver);
+            case DriverException.UNSUPPORTED_PTX_VERSION, DriverException.INVALID_IMAGE ->
+                oldDriver(driver);
+            default -> throw e;
+          };
+      DeviceException explained = output.unusable(reason);
+      explained.initCause(e);
+      throw explained;
+    }
+  }
+
+  private String otherArchitecture(Driver driver) {
+    String needed =
+        "sm_"
+            + driver.attribute(Driver.DeviceAttribute.CAPABILITY_MAJOR)
+            + driver.attribute(Driver.DeviceAttribute.CAPABILITY_MINOR);
+    return "the fatbin was built for "
+        + stamp.text("architectures")
+        + ", but "
+        + driver.deviceName()
+        + " is "
+        + needed
+        + ". Add "
+        + needed
+        + " to cuda.architectures and rebuild";
+  }
+
+  private String oldDriver(Driver driver) {
+    int version = driver.version();
+    return "the driver, which supports CUDA "
+        + version / 1000
+        + "."
+        + version % 1000 / 10
+        + ", cannot read this fatbin from nvcc "
+        + stamp.text("nvcc")
+        + ". Update the driver, or build with an older nvcc";
+  }
+}

@@ -1,0 +1,81 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.internal.Fault;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * {@code wb::Mailbox}: a ring of fault reports in host memory, so that a wait finds out about
+ * faults without asking the driver. Kernels add to it and the host takes from it.
+ */
+final class Mailbox {
+  private static final int WRITTEN = 0;
+  private static final int TAKEN = 4;
+  private static final int FIRST_REPORT = 8;
+  private static final int VALUES_AT = 40;
+  private static final int MOST_VALUES = 32;
+  private static final int REPORT_BYTES = VALUES_AT + MOST_VALUES * Long.BYTES;
+
+  private final CudaBackend backend;
+  private final Driver.HostBlock block;
+  private final ByteBuffer bytes;
+
+  Mailbox(CudaBackend backend) {
+    this.backend = backend;
+    this.block = backend.driver.allocateHost(FIRST_REPORT + Fault.MOST_KEPT * REPORT_BYTES);
+    this.bytes = block.bytes();
+    bytes.putInt(WRITTEN, 0).putInt(TAKEN, 0);
+  }
+
+  long address() {
+    return block.address();
+  }
+
+  boolean isFull() {
+    return waiting() == Fault.MOST_KEPT;
+  }
+
+  List<Fault> take(long lastTicket) {
+    if (waiting() == 0) {
+      return List.of();
+    }
+    List<Fault> faults = new ArrayList<>();
+    while (waiting() > 0) {
+      int taken = bytes.getInt(TAKEN);
+      int at = FIRST_REPORT + Integer.remainderUnsigned(taken, Fault.MOST_KEPT) * REPORT_BYTES;
+      if (bytes.getLong(at) > lastTicket) {
+        break;
+      }
+      faults.add(read(at));
+      VarHandle.releaseFence();
+      bytes.putInt(TAKEN, taken + 1);
+    }
+    return faults;
+  }
+
+  private int waiting() {
+    int waiting = bytes.getInt(WRITTEN) - bytes.getInt(TAKEN);
+    VarHandle.acquireFence();
+    return waiting;
+  }
+
+  private Fault read(int at) {
+    CudaKernel kernel = backend.kernel(bytes.getInt(at + 8));
+    long[] values = new long[MOST_VALUES];
+    PrimitiveType.LONG.decode(bytes, at + VALUES_AT, values, 0, MOST_VALUES);
+    Throwable cause = kernel.site(bytes.getInt(at + 12)).exception(values);
+    return new Fault(bytes.getLong(at), kernel.spec().name(), dim3(at + 16), dim3(at + 28), cause);
+  }
+
+  private Dim3 dim3(int at) {
+    return new Dim3(bytes.getInt(at), bytes.getInt(at + 4), bytes.getInt(at + 8));
+  }
+
+  void close() {
+    backend.driver.freeHost(block);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.internal.Fault;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import dev.warpbean.runtime.internal.Rows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.IllegalFormatException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * {@code wb::Prints}: the values that a stream's kernels have printed since its last wait. After
+ * the header each entry is a word of kernel and site, two of block and thread, and the values.
+ */
+final class PrintBuffer {
+  private static final String SIZE_PROPERTY = "warpbean.printBufferBytes";
+  private static final int DEFAULT_BYTES = 8 << 20;
+  private static final int USED = 0;
+  private static final int DROPPED = 1;
+  private static final int CAPACITY = 2;
+  private static final int HEADER_WORDS = 3;
+  private static final int ENTRY_HEADER_WORDS = 3;
+
+  private final CudaBackend backend;
+  private final Driver.DeviceBlock block;
+  private final int capacity;
+
+  PrintBuffer(CudaBackend backend) {
+    String size = System.getProperty(SIZE_PROPERTY, String.valueOf(DEFAULT_BYTES));
+    if (!size.matches("[0-9]{1,9}")) {
+      throw new IllegalArgumentException(
+          "-D"
+              + SIZE_PROPERTY
+              + " must be a number of bytes below 1000000000, not \""
+              + size
+              + "\".");
+    }
+    this.backend = backend;
+    this.capacity = Integer.parseInt(size) / Long.BYTES;
+    this.block = backend.allocateBytes((long) (HEADER_WORDS + capacity) * Long.BYTES);
+    reset();
+  }
+
+  long address() {
+    return block.address();
+  }
+
+  /** Prints all entries. Returns the failure of the first format that Java rejects, if any. */
+  List<Fault> drain(long ticket) {
+    long[] header = download(HEADER_WORDS);
+    if (header[USED] == 0) {
+      return List.of();
+    }
+    long[] words = download(HEADER_WORDS + (int) Math.min(header[USED], capacity));
+    reset();
+    List<Fault> faults = new ArrayList<>();
+    Map<Long, Site> sites = new HashMap<>();
+    // An entry that did not fit leaves a zero word.
+    for (int at = HEADER_WORDS; at < words.length && words[at] != 0; ) {
+      CudaKernel kernel = backend.kernel((int) (words[at] >>> 32));
+      Site site = sites.computeIfAbsent(words[at], word -> kernel.site(word.intValue()));
+      int end = at + ENTRY_HEADER_WORDS + site.valueCount();
+      try {
+        site.print(Arrays.copyOfRange(words, at + ENTRY_HEADER_WORDS, end));
+      } catch (IllegalFormatException e) {
+        if (faults.isEmpty()) {
+          faults.add(
+              new Fault(
+                  ticket,
+                  kernel.spec().name(),
+                  index(words[at + 1]),
+                  index(words[at + 2]),
+                  site.thrownHere(e)));
+        }
+      }
+      at = end;
+    }
+    if (header[DROPPED] > 0) {
+      System.getLogger("dev.warpbean")
+          .log(
+              System.Logger.Level.WARNING,
+              "The print buffer overflowed, and the last "
+                  + header[DROPPED]
+                  + " prints were lost. Wait for the stream more often, or raise -D"
+                  + SIZE_PROPERTY
+                  + " above "
+                  + (long) capacity * Long.BYTES
+                  + ".");
+    }
+    return faults;
+  }
+
+  private static Dim3 index(long word) {
+    return new Dim3((int) (word >>> 32), (char) (word >>> 16), (char) word);
+  }
+
+  private long[] download(int count) {
+    long[] words = new long[count];
+    backend.staging.download(PrimitiveType.LONG, block, Rows.of(words, 1));
+    return words;
+  }
+
+  private void reset() {
+    long[] header = new long[HEADER_WORDS];
+    header[CAPACITY] = capacity;
+    backend.staging.upload(PrimitiveType.LONG, Rows.of(header, 1), block);
+  }
+
+  void close() {
+    backend.driver.free(block);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.warpbean.runtime.internal.jvm;
+
+import dev.warpbean.runtime.Dim3;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Explains a state in which every unfinished thread waits for another. */
+final class Deadlock {
+  private static final int MOST_GROUPS = 8;
+  private static final int MOST_RANGES = 8;
+
+  private Deadlock() {}
+
+  private record Group(String operation, String line, BlockRun block) {}
+
+  static GridRun.Failure among(List<Fiber> waiting) {
+    Map<Group, BitSet> groups = new LinkedHashMap<>();
+    for (Fiber fiber : waiting) {
+      StackTraceElement frame = KernelStack.userFrames(fiber.stack())[0];
+      Group group =
+          new Group(
+              fiber.waitingAt(), frame.getFileName() + ":" + frame.getLineNumber(), fiber.block());
+      groups.computeIfAbsent(group, absent -> new BitSet()).set(fiber.rank());
+    }
+    StringBuilder message =
+        new StringBuilder(
+            "A barrier can never complete, because threads wait for each other in different"
+                + " places:");
+    groups.entrySet().stream()
+        .limit(MOST_GROUPS)
+        .forEach(
+            entry -> {
+              Group group = entry.getKey();
+              message
+                  .append("\n    threads ")
+                  .append(ranges(entry.getValue()))
+                  .append(" of block ")
+                  .append(new Dim3(group.block.x, group.block.y, group.block.z))
+                  .append(" wait in ")
+                  .append(group.operation)
+                  .append(" at ")
+                  .append(group.line);
+            });
+    if (groups.size() > MOST_GROUPS) {
+      message.append("\n    and ").append(groups.size() - MOST_GROUPS).append(" more groups");
+    }
+    message.append(
+        "\n"
+            + "    A block's threads must reach the same call; a warp's lanes must use the same"
+            + " method and mask.");
+    IllegalStateException cause = new IllegalStateException(message.toString());
+    cause.setStackTrace(KernelStack.userFrames(waiting.get(0).stack()));
+    return waiting.get(0).failure(cause);
+  }
+
+  private static String ranges(BitSet ranks) {
+    List<String> ranges = new ArrayList<>();
+    for (int first = ranks.nextSetBit(0);
+        first >= 0;
+        first = ranks.nextSetBit(ranks.nextClearBit(first))) {
+      if (ranges.size() == MOST_RANGES) {
+        ranges.add("...");
+        break;
+      }
+      int last = ranks.nextClearBit(first) - 1;
+      ranges.add(first == last ? String.valueOf(first) : first + "-" + last);
+    }
+    return String.join(", ", ranges);
+  }
+}

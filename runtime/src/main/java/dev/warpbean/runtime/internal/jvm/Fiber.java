@@ -1,0 +1,204 @@
+package dev.warpbean.runtime.internal.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.internal.ChildShape;
+import dev.warpbean.internal.Lane;
+import dev.warpbean.internal.Meeting;
+import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.internal.Geometry;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A Java stack that plays GPU threads, one after another. */
+final class Fiber extends Lane implements BooleanSupplier {
+  /** Unwinds the threads that are still waiting when their launch fails. */
+  static final Abandoned ABANDONED = new Abandoned();
+
+  /** Atomic operations by one thread after which it might be waiting for another. */
+  private static final int SPIN_LIMIT = 1024;
+
+  private final Gang gang;
+  private volatile @Nullable Thread carrier;
+  private volatile boolean hasTurn = true;
+  private @Nullable BlockRun block;
+  private int lastThreadX;
+  private int spins;
+  private int spinningRank;
+  private String waitingAt = "";
+
+  static final class Abandoned extends Error {
+    private static final long serialVersionUID = 1L;
+
+    private Abandoned() {
+      super(null, null, false, false);
+    }
+  }
+
+  /** The outermost frame of a kernel's stack. */
+  static final class Entry {
+    private Entry() {}
+
+    static void call(Fiber fiber) throws Throwable {
+      fiber.gang.grid.body.run(fiber);
+    }
+  }
+
+  Fiber(Gang gang) {
+    this.gang = gang;
+    Geometry shape = gang.grid.shape;
+    blockDimX = shape.blockX;
+    blockDimY = shape.blockY;
+    blockDimZ = shape.blockZ;
+    gridDimX = shape.gridX;
+    gridDimY = shape.gridY;
+    gridDimZ = shape.gridZ;
+  }
+
+  void run() {
+    carrier = Thread.currentThread();
+    play(this);
+    try {
+      Entry.call(this);
+    } catch (Abandoned unwound) {
+      // The failure that caused this is already recorded.
+    } catch (Throwable thrown) {
+      fail(KernelStack.startAtUserCode(thrown));
+    } finally {
+      play(null);
+      gang.grid.fiberEnded();
+    }
+  }
+
+  void fail(Throwable cause) {
+    gang.grid.fail(failure(cause));
+    gang.end();
+  }
+
+  GridRun.Failure failure(Throwable cause) {
+    return new GridRun.Failure(
+        new Dim3(blockX, blockY, blockZ), new Dim3(threadX, threadY, threadZ), cause);
+  }
+
+  /** Moves on to the next GPU thread. */
+  @Override
+  public boolean getAsBoolean() {
+    if (threadX < lastThreadX) {
+      threadX++;
+      return true;
+    }
+    return gang.advance(this);
+  }
+
+  /** Takes on {@code count} threads along x, from {@code rank} on. */
+  void play(BlockRun block, int rank, int count) {
+    this.block = block;
+    blockX = block.x;
+    blockY = block.y;
+    blockZ = block.z;
+    threadX = rank % blockDimX;
+    threadY = rank / blockDimX % blockDimY;
+    threadZ = rank / blockDimX / blockDimY;
+    lastThreadX = threadX + count - 1;
+    spins = 0;
+  }
+
+  void playOnlyThisThread() {
+    lastThreadX = threadX;
+  }
+
+  boolean isPlaying() {
+    return block != null;
+  }
+
+  void stopPlaying() {
+    block = null;
+  }
+
+  BlockRun block() {
+    return requireNonNull(block);
+  }
+
+  String waitingAt() {
+    return waitingAt;
+  }
+
+  StackTraceElement[] stack() {
+    return requireNonNull(carrier).getStackTrace();
+  }
+
+  void giveUpTurn() {
+    hasTurn = false;
+  }
+
+  void giveTurn() {
+    hasTurn = true;
+    LockSupport.unpark(carrier);
+  }
+
+  void awaitTurn() {
+    while (!hasTurn && !gang.isOver()) {
+      LockSupport.park(this);
+    }
+  }
+
+  @Override
+  public <A> A shared(Supplier<A> create) {
+    return block().shared(KernelStack.callSite(), create);
+  }
+
+  @Override
+  public <A> A dynamicShared(IntFunction<A> create) {
+    return block().shared("launch-sized", () -> create.apply(gang.grid.shape.sharedBytes));
+  }
+
+  @Override
+  public <T> Meeting<T> meetWarp(String operation, int mask, T value) {
+    beginWait(operation);
+    return gang.meetWarp(this, operation, mask, requireNonNull(value)).meeting();
+  }
+
+  @Override
+  public <T> Meeting<T> meetBlock(String operation, T value) {
+    beginWait(operation);
+    return gang.meetBlock(this, operation, requireNonNull(value)).meeting();
+  }
+
+  @Override
+  public void meetGrid() {
+    beginWait("Grid.sync");
+    gang.meetGrid(this);
+  }
+
+  @Override
+  public int activeMask() {
+    beginWait("Warp.activeMask");
+    return gang.activeMask(this);
+  }
+
+  @Override
+  public void launchChild(ChildShape shape, boolean tail, Runnable body) {
+    gang.grid.addChild(shape, tail, body);
+  }
+
+  @Override
+  protected void countSpin() {
+    if (spinningRank != rank()) {
+      spinningRank = rank();
+      spins = 0;
+    }
+    if (++spins == SPIN_LIMIT) {
+      spins = 0;
+      gang.track(this);
+      gang.letOthersRun(this);
+    }
+  }
+
+  private void beginWait(String operation) {
+    waitingAt = operation;
+    gang.track(this);
+  }
+}

@@ -1,0 +1,119 @@
+package dev.warpbean.runtime.internal.jvm;
+
+import dev.warpbean.internal.ChildShape;
+import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.internal.Geometry;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One grid's run: hands out its blocks, and keeps its first failure and its children. */
+final class GridRun {
+  /** Calls the kernel for as long as {@code nextThread} finds a thread. */
+  @FunctionalInterface
+  interface Body {
+    void run(BooleanSupplier nextThread) throws Throwable;
+  }
+
+  record Failure(Dim3 block, Dim3 thread, Throwable cause) {}
+
+  final Geometry shape;
+  final Body body;
+  private final OptionalLong seed;
+  private final AtomicLong claimedBlocks = new AtomicLong();
+  private final AtomicReference<@Nullable Failure> failure = new AtomicReference<>();
+  private final Deque<GridRun> children = new ConcurrentLinkedDeque<>();
+  private final Deque<GridRun> tails = new ConcurrentLinkedDeque<>();
+
+  /** The run itself counts as one, so this is 0 only at the end. */
+  private final AtomicInteger activeFibers = new AtomicInteger(1);
+
+  private final CompletableFuture<@Nullable Void> finished = new CompletableFuture<>();
+
+  GridRun(Geometry shape, Body body, OptionalLong seed) {
+    this.shape = shape;
+    this.body = body;
+    this.seed = seed;
+  }
+
+  /**
+   * Runs each child, with its own descendants, after its parent, and tail launches last. That is
+   * one of the orders that CUDA allows for every kind of stream.
+   */
+  Optional<Failure> runWithDescendants() {
+    Deque<GridRun> pending = new ArrayDeque<>(List.of(this));
+    while (!pending.isEmpty()) {
+      GridRun grid = pending.pop();
+      grid.run();
+      if (grid.hasFailed()) {
+        return Optional.ofNullable(grid.failure.get());
+      }
+      grid.tails.descendingIterator().forEachRemaining(pending::push);
+      grid.children.descendingIterator().forEachRemaining(pending::push);
+    }
+    return Optional.empty();
+  }
+
+  private void run() {
+    int gangs =
+        seed.isPresent() || shape.cooperative
+            ? 1
+            : (int) Math.min(Runtime.getRuntime().availableProcessors(), shape.blocks());
+    int batch = (int) Math.max(1, Math.min(64, shape.blocks() / (16L * gangs)));
+    for (int i = 1; i < gangs; i++) {
+      new Gang(this, batch, null).start(Carriers.PLATFORM);
+    }
+    new Gang(this, batch, seed.isPresent() ? new Shuffle(seed.getAsLong(), shape.blocks()) : null)
+        .start(Runnable::run);
+    fiberEnded();
+    finished.join();
+  }
+
+  /** The first of the next {@code count} blocks, which may lie past the grid's end. */
+  long claimBlocks(int count) {
+    return claimedBlocks.getAndAdd(count);
+  }
+
+  void addChild(ChildShape child, boolean tail, Runnable kernel) {
+    Geometry geometry = new Geometry();
+    geometry.setGrid(child.gridX(), child.gridY(), child.gridZ());
+    geometry.setBlock(child.blockX(), child.blockY(), child.blockZ());
+    geometry.sharedBytes = child.sharedBytes();
+    Body each =
+        nextThread -> {
+          while (nextThread.getAsBoolean()) {
+            kernel.run();
+          }
+        };
+    if (geometry.blocks() > 0) {
+      (tail ? tails : children).add(new GridRun(geometry, each, seed));
+    }
+  }
+
+  void fail(Failure first) {
+    failure.compareAndSet(null, first);
+  }
+
+  boolean hasFailed() {
+    return failure.get() != null;
+  }
+
+  void fiberStarted() {
+    activeFibers.incrementAndGet();
+  }
+
+  void fiberEnded() {
+    if (activeFibers.decrementAndGet() == 0) {
+      finished.complete(null);
+    }
+  }
+}
