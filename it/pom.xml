@@ -91,7 +91,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- HotSpot drops the message and line of an exception that one place throws often. -->
-          <argLine>-XX:-OmitStackTraceInFastThrow -Djava.awt.headless=true</argLine>
+          <argLine>-Xmx4g -XX:-OmitStackTraceInFastThrow -Djava.awt.headless=true</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -265,13 +265,10 @@ final class Instantiation extends Rewriter {
       @Override
       public Stmt stmt(Stmt generic) {
         Stmt stmt = super.stmt(generic);
-        return stmt instanceof Stmt.Declare declare
-            ? new Stmt.Declare(
+        return stmt instanceof Stmt.Declare declare && types.containsKey(declare.variable()) ? new Stmt.Declare(
                 declare.variable(),
-                types.getOrDefault(declare.variable(), Type.Primitive.INT),
-                declare.value(),
-                declare.pos())
-            : stmt;
+                types.get(declare.variable()), declare.value(), declare.pos())
+ : stmt instanceof Stmt.Declare unused && !unused.type().isConcrete() ? new Stmt.Block(null, List.of(), stmt.pos()) : stmt;
       }
     }.body(body);
   }

@@ -2,9 +2,9 @@
 #pragma once
 
 #ifdef __NVCC__
-// Java allows unused names, dead code, and switches that cover an enum without a default. A kernel
+// Java has signed masks, unused names, dead code, and enum switches without a default. A kernel
 // may also share its name with a C function.
-#pragma nv_diag_suppress 111, 128, 174, 177, 185, 338, 550, 940
+#pragma nv_diag_suppress 68, 111, 128, 174, 177, 185, 338, 550, 940
 #define WB_EXIT_THREAD() asm volatile("exit;")
 #endif
 
