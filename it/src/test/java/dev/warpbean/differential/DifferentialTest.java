@@ -1,0 +1,90 @@
+package dev.warpbean.differential;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.util.Collections;
+import dev.warpbean.runtime.Device;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.nio.file.Files;
+import java.util.concurrent.Future;
+import dev.warpbean.GpuKernel;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.warpbean.Tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Compares the JVM with the generated C++, bit for bit and fault for fault: on the host with g++,
+ * or on the GPU under {@code -Dwarpbean.device=cuda}. {@code -Ddifferential.kernels} and {@code
+ * -Ddifferential.firstSeed} choose the random kernels.
+ */
+class DifferentialTest {
+  private static final int BATCH_SIZE = 25;
+
+  @TempDir(cleanup = org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS)
+  Path folder;
+
+  @GpuKernel
+  static void probe() {}
+
+  @Test
+  void randomKernelsGiveJavasAnswers() throws Exception {
+    long first = Long.getLong("differential.firstSeed", 0);
+    List<String> outcomes = compare(LongStream.range(first, first + Integer.getInteger("differential.kernels", 300)).mapToObj(RandomKernel::of).toList());
+    // A generator whose kernels nearly all fault, or never do, would prove little.
+    assertThat((double) outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count() / outcomes.size()).isBetween(0.02, 0.4);
+  }
+
+  @Test
+  void everyExactJdkMethodGivesJavasAnswers() throws Exception {
+    assertThat(compare(JdkSubjects.all())).hasSizeGreaterThan(100 * 300).anyMatch(outcome -> outcome.contains("long overflow"));
+  }
+
+  @Test
+  void aWrongShiftMaskIsFound() throws Exception {
+    Tools.requireGpp();
+    Batch batch = Batch.compile(LongStream.range(0, BATCH_SIZE).mapToObj(RandomKernel::of).toList(), folder);
+    Path header = batch.generated("warpbean/arithmetic.cuh");
+    String right = Files.readString(header);
+    assertThat(right).contains("count & (bits_in<T> - 1)");
+    Files.writeString(header, right.replace("count & (bits_in<T> - 1)", "count & 31"));
+    assertThat(batch.mismatches(batch.runOnJvm(), HostRun.of(batch))).isNotEmpty();
+  }
+
+  /** Returns Java's outcomes. */
+  private List<String> compare(List<Subject> subjects) throws Exception {
+    boolean onGpu = System.getProperty("warpbean.device", "").startsWith("cuda");
+    if (!onGpu) {
+      Tools.requireGpp();
+    }
+    List<String> mismatches = Collections.synchronizedList(new ArrayList<>());
+    List<String> outcomes = new ArrayList<>();
+    ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    try (Device device = onGpu ? Device.open() : Device.jvm()) {
+      String architecture = DifferentialTestKernels.on(device).probeInfo().architecture();
+      List<Callable<List<String>>> batches = new ArrayList<>();
+      for (int first = 0; first < subjects.size(); first += BATCH_SIZE) {
+        List<Subject> some = subjects.subList(first, Math.min(subjects.size(), first + BATCH_SIZE));
+        batches.add(() -> {
+          Batch batch = Batch.compile(some, folder.resolve(some.get(0).name()));
+          List<String> expected = batch.runOnJvm();
+          mismatches.addAll(batch.mismatches(expected, onGpu ? GpuRun.of(batch, device, architecture) : HostRun.of(batch)));
+          return expected;
+        });
+      }
+      for (Future<List<String>> batch : pool.invokeAll(batches)) {
+        outcomes.addAll(batch.get());
+      }
+      System.out.printf("%d kernels, %d runs of which %d fault, on %s: %d mismatches%n", subjects.size(), outcomes.size(),
+          outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count(), onGpu ? device.name() : "the host", mismatches.size());
+    } finally {
+      pool.shutdownNow();
+    }
+    assertThat(mismatches.stream().limit(8)).isEmpty();
+    return outcomes;
+  }
+}
