@@ -26,8 +26,23 @@ public final class LauncherSupport {
   /** Runs the Java methods of one class's kernels. */
   @FunctionalInterface
   public interface JvmKernels {
-    /** Calls kernel number {@code kernel} for as long as {@code nextThread} finds a thread. */
-    void run(int kernel, Object[] arguments, BooleanSupplier nextThread) throws Throwable;
+    /** Calls kernel number {@code kernel} once for each of {@code threads}. */
+    void run(int kernel, Object[] arguments, Threads threads) throws Throwable;
+  }
+
+  /** GPU threads to play, in runs along x. A loop over one run makes no call that the JIT cannot see through. */
+  public interface Threads {
+    /** Moves to the next run; false if there is none. */
+    boolean nextRun();
+
+    /** The run's first x. */
+    int first();
+
+    /** The x after the run's last. Ask each time: a kernel that waits cuts its run short. */
+    int end();
+
+    /** Makes the intrinsics answer for this x. */
+    void enter(int x);
   }
 
   /** Writes a value's components at an offset. */

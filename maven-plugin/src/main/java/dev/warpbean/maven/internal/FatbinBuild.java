@@ -38,11 +38,11 @@ public record FatbinBuild(
     Consumer<String> warning) {
   public void run(List<KernelFile> files) throws BuildException, IOException {
     Files.createDirectories(cache);
-    String shared = nvcc.version() + architectures + fingerprint(userHeaders);
+    String shared = nvcc.version() + fingerprint(userHeaders);
     Map<KernelFile, Path> cached = new LinkedHashMap<>();
     for (KernelFile file : files) {
       cached.put(
-          file, cache.resolve(hash((shared + file.sourceHash()).getBytes(UTF_8)) + ".fatbin"));
+          file, cache.resolve(hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8)) + ".fatbin"));
     }
     ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
     try {
@@ -73,12 +73,10 @@ public record FatbinBuild(
     info.accept("Compiling " + file.name() + " for " + architectures);
     Path work = Files.createTempDirectory("warpbean");
     try {
-      NvccCall call =
-          new NvccCall("kernels.cu", "kernels.fatbin", architectures, file.deviceLink());
-      Files.copy(file.file(".cu"), work.resolve(call.source()));
+      Files.copy(file.file(".cu"), work.resolve(NvccCall.SOURCE));
       copy(file.folder().resolve("warpbean"), work.resolve("warpbean"));
       copy(userHeaders, work.resolve(NvccCall.USER_HEADERS));
-      for (List<String> command : call.commands()) {
+      for (List<String> command : call(file).commands()) {
         String output = nvcc.run(command, work);
         if (!output.isEmpty()) {
           warning.accept("nvcc on " + file.name() + ":\n" + output);
@@ -86,7 +84,7 @@ public record FatbinBuild(
       }
       Path partial =
           Files.copy(
-              work.resolve(call.output()),
+              work.resolve(NvccCall.OUTPUT),
               cache.resolve(file.name() + ".partial"),
               StandardCopyOption.REPLACE_EXISTING);
       return Files.move(partial, fatbin, StandardCopyOption.ATOMIC_MOVE);
@@ -97,6 +95,10 @@ public record FatbinBuild(
         Files.delete(leftover);
       }
     }
+  }
+
+  private NvccCall call(KernelFile file) {
+    return new NvccCall(architectures, file.deviceLink());
   }
 
   /** The stamp is what the runtime checks the fatbin against. */

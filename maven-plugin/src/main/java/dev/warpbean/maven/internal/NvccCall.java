@@ -4,18 +4,21 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The nvcc runs that make one fatbin, in a folder that holds the source and all its headers. */
-record NvccCall(String source, String output, Architectures architectures, boolean deviceLink) {
+record NvccCall(Architectures architectures, boolean deviceLink) {
+  static final String SOURCE = "kernels.cu";
+  static final String OUTPUT = "kernels.fatbin";
   static final String USER_HEADERS = "include";
 
   List<List<String>> commands() {
-    List<String> compile = List.of("-std=c++17", "-I" + USER_HEADERS, source);
+    List<String> compile = List.of("-std=c++17", "-I" + USER_HEADERS, SOURCE);
     if (!deviceLink) {
-      return List.of(command(compile, "-fatbin", "-o", output));
+      return List.of(command(compile, "-fatbin", "-o", OUTPUT));
     }
-    // A relocatable fatbin that has not been linked loads, but has no kernels in it.
+    // A relocatable fatbin that has not been linked loads, but has no kernels in it. Neither has a
+    // linked one, unless nvlink is told to keep the kernels that no host code mentions.
     return List.of(
         command(compile, "-dc", "-o", "kernels.o"),
-        command(List.of("kernels.o", "-lcudadevrt"), "-dlink", "-fatbin", "-o", output));
+        command(List.of("kernels.o", "-lcudadevrt"), "-dlink", "-Xnvlink=-ignore-host-info", "-fatbin", "-o", OUTPUT));
   }
 
   private List<String> command(List<String> inputs, String... action) {

@@ -200,7 +200,7 @@ public final class LauncherWriter {
         jvmMethod("runOnJvm", "kernel").beginControlFlow("switch (kernel)");
     List<MethodSpec> loops = new ArrayList<>();
     for (int index = 0; index < kernelClass.kernels().size(); index++) {
-      dispatch.addStatement("case $L -> runOnJvm$L(arguments, nextThread)", index, index);
+      dispatch.addStatement("case $L -> runOnJvm$L(arguments, threads)", index, index);
       loops.add(jvmLoop(jvmMethod("runOnJvm" + index), kernelClass.kernels().get(index)));
     }
     dispatch
@@ -224,15 +224,13 @@ public final class LauncherWriter {
           case BY_VALUE -> CodeBlock.of("$L", forReceiver);
           case BY_COMPONENTS -> CodeBlock.of("new $T($L)", owner, forReceiver);
         };
-    return method
-        .beginControlFlow("while (nextThread.getAsBoolean())")
+    return method.beginControlFlow("while (threads.nextRun())").beginControlFlow("for (int x = threads.first(); x < threads.end(); x++)").addStatement("threads.enter(x)")
         .addStatement(
             "$L.$L($L)",
             receiver,
             kernel.method().getSimpleName(),
             String.join(", ", values.subList(kernel.receiverParameters(), values.size())))
-        .endControlFlow()
-        .build();
+        .endControlFlow().endControlFlow().build();
   }
 
   private static MethodSpec.Builder jvmMethod(String name, String... leadingInts) {
@@ -245,6 +243,6 @@ public final class LauncherWriter {
     }
     return method
         .addParameter(Object[].class, "arguments")
-        .addParameter(BooleanSupplier.class, "nextThread");
+        .addParameter(RuntimeNames.SUPPORT.nestedClass("Threads"), "threads");
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpbean.runtime.internal.jvm;
 
+import dev.warpbean.runtime.LauncherSupport;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.internal.ChildShape;
@@ -14,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Java stack that plays GPU threads, one after another. */
-final class Fiber extends Lane implements BooleanSupplier {
+final class Fiber extends Lane implements LauncherSupport.Threads {
   /** Unwinds the threads that are still waiting when their launch fails. */
   static final Abandoned ABANDONED = new Abandoned();
 
@@ -25,7 +27,7 @@ final class Fiber extends Lane implements BooleanSupplier {
   private volatile @Nullable Thread carrier;
   private volatile boolean hasTurn = true;
   private @Nullable BlockRun block;
-  private int lastThreadX;
+  private int endX;
   private int spins;
   private int spinningRank;
   private String waitingAt = "";
@@ -83,14 +85,24 @@ final class Fiber extends Lane implements BooleanSupplier {
         new Dim3(blockX, blockY, blockZ), new Dim3(threadX, threadY, threadZ), cause);
   }
 
-  /** Moves on to the next GPU thread. */
   @Override
-  public boolean getAsBoolean() {
-    if (threadX < lastThreadX) {
-      threadX++;
-      return true;
-    }
+  public boolean nextRun() {
     return gang.advance(this);
+  }
+
+  @Override
+  public int first() {
+    return threadX;
+  }
+
+  @Override
+  public int end() {
+    return endX;
+  }
+
+  @Override
+  public void enter(int x) {
+    threadX = x;
   }
 
   /** Takes on {@code count} threads along x, from {@code rank} on. */
@@ -102,12 +114,12 @@ final class Fiber extends Lane implements BooleanSupplier {
     threadX = rank % blockDimX;
     threadY = rank / blockDimX % blockDimY;
     threadZ = rank / blockDimX / blockDimY;
-    lastThreadX = threadX + count - 1;
+    endX = threadX + count;
     spins = 0;
   }
 
   void playOnlyThisThread() {
-    lastThreadX = threadX;
+    endX = threadX + 1;
   }
 
   boolean isPlaying() {

@@ -1,5 +1,7 @@
 package dev.warpbean.runtime.internal.jvm;
 
+import dev.warpbean.runtime.LauncherSupport;
+
 import dev.warpbean.internal.ChildShape;
 import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.internal.Geometry;
@@ -18,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One grid's run: hands out its blocks, and keeps its first failure and its children. */
 final class GridRun {
-  /** Calls the kernel for as long as {@code nextThread} finds a thread. */
+  /** Calls the kernel once for each of {@code threads}. */
   @FunctionalInterface
   interface Body {
-    void run(BooleanSupplier nextThread) throws Throwable;
+    void run(LauncherSupport.Threads threads) throws Throwable;
   }
 
   record Failure(Dim3 block, Dim3 thread, Throwable cause) {}
@@ -34,7 +36,7 @@ final class GridRun {
   private final Deque<GridRun> children = new ConcurrentLinkedDeque<>();
   private final Deque<GridRun> tails = new ConcurrentLinkedDeque<>();
 
-  /** The run itself counts as one, so this is 0 only at the end. */
+  /** Each gang also counts as one, so this is 0 only at the end. */
   private final AtomicInteger activeFibers = new AtomicInteger(1);
 
   private final CompletableFuture<@Nullable Void> finished = new CompletableFuture<>();
@@ -70,12 +72,20 @@ final class GridRun {
             : (int) Math.min(Runtime.getRuntime().availableProcessors(), shape.blocks());
     int batch = (int) Math.max(1, Math.min(64, shape.blocks() / (16L * gangs)));
     for (int i = 1; i < gangs; i++) {
-      new Gang(this, batch, null).start(Carriers.PLATFORM);
+      fiberStarted();
+      // Made on its own thread: side by side in memory, gangs would fight over cache lines.
+      Carriers.PLATFORM.execute(() -> runGang(batch));
     }
-    new Gang(this, batch, seed.isPresent() ? new Shuffle(seed.getAsLong(), shape.blocks()) : null)
-        .start(Runnable::run);
-    fiberEnded();
+    runGang(batch);
     finished.join();
+  }
+
+  private void runGang(int batch) {
+    try {
+      new Gang(this, batch, seed.isPresent() ? new Shuffle(seed.getAsLong(), shape.blocks()) : null).start(Runnable::run);
+    } finally {
+      fiberEnded();
+    }
   }
 
   /** The first of the next {@code count} blocks, which may lie past the grid's end. */
@@ -89,10 +99,13 @@ final class GridRun {
     geometry.setBlock(child.blockX(), child.blockY(), child.blockZ());
     geometry.sharedBytes = child.sharedBytes();
     Body each =
-        nextThread -> {
-          while (nextThread.getAsBoolean()) {
-            kernel.run();
-          }
+        threads -> {
+      while (threads.nextRun()) {
+        for (int x = threads.first(); x < threads.end(); x++) {
+          threads.enter(x);
+          kernel.run();
+        }
+      }
         };
     if (geometry.blocks() > 0) {
       (tail ? tails : children).add(new GridRun(geometry, each, seed));

@@ -65,7 +65,7 @@ final class JvmKernel implements LoadedKernel {
             case SPAN -> memory(arguments.object(i)).asSpan();
           };
     }
-    return nextThread -> methods.run(index, values, nextThread);
+    return threads -> methods.run(index, values, threads);
   }
 
   /** Refuses what a GPU would refuse. */
