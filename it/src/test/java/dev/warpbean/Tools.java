@@ -1,40 +1,115 @@
 package dev.warpbean;
 
-import java.util.Arrays;
-import java.io.File;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpbean.maven.internal.NvccLocator;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /** The programs that some tests need. Without one a test is skipped, except in CI. */
 public final class Tools {
   private Tools() {}
 
   public static Path nvcc() throws Exception {
-    Optional<Path> nvcc = NvccLocator.ofThisMachine().find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of));
+    Optional<Path> nvcc = findNvcc();
     require(nvcc.isPresent(), "nvcc");
     return nvcc.orElseThrow();
   }
 
+  /** For the Invoker projects. In CI one runs regardless, and fails. */
+  public static boolean canRunProjectThatNeedsNvcc() throws Exception {
+    boolean runs = isCi() || findNvcc().isPresent();
+    if (!runs) {
+      System.out.println("Skipping an Invoker project: there is no nvcc.");
+    }
+    return runs;
+  }
+
+  /** What a user's program needs at run time, from the Invoker projects' repository. */
+  public static List<File> runtimeJars(File repository) throws IOException {
+    try (java.util.stream.Stream<Path> files = Files.walk(repository.toPath())) {
+      return files
+          .map(Path::toFile)
+          .filter(
+              file ->
+                  file.getName().matches("(warpbean-runtime|warpbean-annotations|jcuda)-.*\\.jar"))
+          .toList();
+    }
+  }
+
+  private static Optional<Path> findNvcc() throws Exception {
+    return NvccLocator.ofThisMachine()
+        .find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of));
+  }
+
+  private static boolean isCi() {
+    return "true".equals(System.getenv("CI"));
+  }
+
   public static void requireGpp() {
-    require(Arrays.stream(System.getenv("PATH").split(File.pathSeparator)).anyMatch(folder -> new File(folder, "g++").canExecute()), "g++");
+    require(
+        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(folder -> new File(folder, "g++").canExecute()),
+        "g++");
+  }
+
+  /** Compiles a file, with the processor, into its own folder. */
+  public static void javac(Path file) {
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    int status =
+        javax.tools.ToolProvider.getSystemJavaCompiler()
+            .run(
+                null,
+                messages,
+                messages,
+                "-nowarn",
+                "-processor",
+                "dev.warpbean.processor.WarpbeanProcessor",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "-d",
+                file.getParent().toString(),
+                file.toString());
+    assertThat(status).as(messages.toString(UTF_8)).isZero();
+  }
+
+  /**
+   * As {@link #run}, for a new JVM, with this one's class path unless the arguments give another.
+   */
+  public static String runJava(String... arguments) throws IOException, InterruptedException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path")));
+    command.addAll(List.of(arguments));
+    return run(new ProcessBuilder(command));
   }
 
   /** Returns what the program printed, and fails the test if the program fails. */
   public static String run(ProcessBuilder program) throws IOException, InterruptedException {
     Process process = program.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    assertThat(process.waitFor()).as("%s printed: %s", program.command().get(0), output.substring(Math.max(0, output.length() - 3000))).isZero();
+    assertThat(process.waitFor())
+        .as(
+            "%s printed: %s",
+            program.command().get(0), output.substring(Math.max(0, output.length() - 3000)))
+        .isZero();
     return output;
   }
 
   private static void require(boolean present, String tool) {
-    if ("true".equals(System.getenv("CI"))) {
+    if (isCi()) {
       assertThat(present).as("CI must have " + tool).isTrue();
     }
     assumeTrue(present, "there is no " + tool);

@@ -1,16 +1,18 @@
 package dev.warpbean.benchmarks;
 
-import java.util.Arrays;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.Event;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.warpbean.runtime.Launch;
-import java.nio.file.Path;
 import dev.warpbean.runtime.Stream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 
-/** Times a checked Java saxpy against the same kernel in CUDA C++, and then the cost of a launch. */
+/**
+ * Times a checked Java saxpy against the same kernel in CUDA C++, and then the cost of a launch.
+ */
 public final class GpuBenchmark {
   private static final int LENGTH = 1 << 27;
   private static final int LAUNCHES = 10;
@@ -24,16 +26,30 @@ public final class GpuBenchmark {
   public static void main(String[] args) throws IOException {
     float[] xs = Workloads.random(LENGTH, 1);
     float[] ys = Workloads.random(LENGTH, 2);
-    try (Device device = Device.cuda(0); DeviceFloats x = device.copyOf(xs); DeviceFloats y = device.copyOf(ys)) {
+    try (Device device = Device.cuda(0);
+        DeviceFloats x = device.copyOf(xs);
+        DeviceFloats y = device.copyOf(ys)) {
       WorkloadsKernels kernels = WorkloadsKernels.on(device);
       NativeSaxpy baseline = new NativeSaxpy(Files.readAllBytes(Path.of(args[0])), xs, ys);
-      double[] millis = Workloads.medians(3, 21, () -> time(device.defaultStream(), () -> kernels.saxpy(Launch.over(LENGTH), A, x, y)), () -> baseline.time(A, LAUNCHES));
+      double[] millis =
+          Workloads.medians(
+              3,
+              21,
+              () -> time(device.defaultStream(), () -> kernels.saxpy(Launch.over(LENGTH), A, x, y)),
+              () -> baseline.time(A, LAUNCHES));
       if (!Arrays.equals(y.toArray(), baseline.result())) {
         throw new IllegalStateException("The two kernels' results differ.");
       }
       double gigabytes = 3e-9 * LENGTH * Float.BYTES;
-      System.out.printf("saxpy, 2^27 floats, %s: Java %.4f ms (%.0f GB/s), CUDA C++ %.4f ms (%.0f GB/s), ratio %.3f%n",
-          device.name(), millis[0], gigabytes / millis[0] * 1e3, millis[1], gigabytes / millis[1] * 1e3, millis[1] / millis[0]);
+      System.out.printf(
+          "saxpy, 2^27 floats, %s: Java %.4f ms (%.0f GB/s), CUDA C++ %.4f ms (%.0f GB/s), ratio"
+              + " %.3f%n",
+          device.name(),
+          millis[0],
+          gigabytes / millis[0] * 1e3,
+          millis[1],
+          gigabytes / millis[1] * 1e3,
+          millis[1] / millis[0]);
       timeLaunches(device, kernels);
     }
   }
@@ -53,10 +69,18 @@ public final class GpuBenchmark {
     try (DeviceFloats small = device.floats(1024)) {
       Launch launch = Launch.over(1024);
       Stream stream = device.defaultStream();
-      double[] micros = Workloads.medians(60, 41, () -> microsEach(stream, () -> kernels.saxpy(launch, A, small, small)), () -> microsEach(stream, () -> {
-        kernels.saxpy(launch, A, small, small);
-        stream.synchronize();
-      }));
+      double[] micros =
+          Workloads.medians(
+              60,
+              41,
+              () -> microsEach(stream, () -> kernels.saxpy(launch, A, small, small)),
+              () ->
+                  microsEach(
+                      stream,
+                      () -> {
+                        kernels.saxpy(launch, A, small, small);
+                        stream.synchronize();
+                      }));
       System.out.printf("launch %.2f us, launch and wait %.2f us%n", micros[0], micros[1]);
     }
   }

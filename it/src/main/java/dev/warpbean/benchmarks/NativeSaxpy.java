@@ -32,10 +32,27 @@ final class NativeSaxpy {
 
   /** Milliseconds for each of {@code launches}. */
   double time(float a, int launches) {
-    Pointer parameters = Pointer.to(Pointer.to(new float[] {a}), Pointer.to(x), Pointer.to(y), Pointer.to(new int[] {length}));
+    Pointer parameters =
+        Pointer.to(
+            Pointer.to(new float[] {a}),
+            Pointer.to(x),
+            Pointer.to(y),
+            Pointer.to(new int[] {length}));
     check(JCudaDriver.cuEventRecord(start, null));
     for (int i = 0; i < launches; i++) {
-      check(JCudaDriver.cuLaunchKernel(function, (length + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, null, parameters, null));
+      check(
+          JCudaDriver.cuLaunchKernel(
+              function,
+              (length + BLOCK - 1) / BLOCK,
+              1,
+              1,
+              BLOCK,
+              1,
+              1,
+              0,
+              null,
+              parameters,
+              null));
     }
     check(JCudaDriver.cuEventRecord(end, null));
     check(JCudaDriver.cuEventSynchronize(end));

@@ -1,8 +1,8 @@
 package dev.warpbean.benchmarks;
 
-import java.util.Arrays;
-import dev.warpbean.device.GlobalIdx;
 import dev.warpbean.GpuKernel;
+import dev.warpbean.device.GlobalIdx;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** The kernels that are measured, and their data. */
@@ -46,6 +46,8 @@ final class Workloads {
         samples[i][Math.max(0, run)] = contenders[i].getAsDouble();
       }
     }
-    return Arrays.stream(samples).mapToDouble(times -> Arrays.stream(times).sorted().toArray()[runs / 2]).toArray();
+    return Arrays.stream(samples)
+        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[runs / 2])
+        .toArray();
   }
 }

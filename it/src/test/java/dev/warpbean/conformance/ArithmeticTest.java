@@ -1,15 +1,16 @@
 package dev.warpbean.conformance;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.MathMode;
 import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.FloatMath;
 import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
-import dev.warpbean.MathMode;
-import org.junit.jupiter.api.Test;
 import dev.warpbean.device.ThreadIdx;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
 
 /** Where C++ and Java differ. Operands come in as arguments, so that no compiler folds them. */
 class ArithmeticTest extends OnDevice {
@@ -72,7 +73,8 @@ class ArithmeticTest extends OnDevice {
   void castsAndCompoundAssignmentsNarrowAsJavaDoes() {
     long[] out = new long[10];
     kernels.casts(ONE, Float.NaN, 1e20f, 300.7f, -1, out);
-    assertThat(out).containsExactly(0, 0, Integer.MAX_VALUE, 44, 65535, 0, 0, Long.MIN_VALUE, -1, 10);
+    assertThat(out)
+        .containsExactly(0, 0, Integer.MAX_VALUE, 44, 65535, 0, 0, Long.MIN_VALUE, -1, 10);
   }
 
   @GpuKernel
@@ -143,7 +145,8 @@ class ArithmeticTest extends OnDevice {
 
     float onceRounded = DEVICE.isGpu() ? 0x1p-24f : 0;
     kernels.fused(ONE, x, y, 1, 1, out);
-    assertThat(new float[] {out[0], out[3], out[4]}).containsExactly(onceRounded, expected[3], expected[4]);
+    assertThat(new float[] {out[0], out[3], out[4]})
+        .containsExactly(onceRounded, expected[3], expected[4]);
 
     kernels.fast(ONE, x, y, 1, 1, out);
     fast(x, y, 1, 1, expected);

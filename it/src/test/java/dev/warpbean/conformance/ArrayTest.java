@@ -1,25 +1,25 @@
 package dev.warpbean.conformance;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.device.GlobalIdx;
+import dev.warpbean.device.Span;
 import dev.warpbean.runtime.DeviceBytes;
 import dev.warpbean.runtime.DeviceException;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.DeviceLongs;
-import org.junit.jupiter.api.DynamicTest;
-import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
 import dev.warpbean.runtime.Launch;
+import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import dev.warpbean.device.Span;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import java.lang.reflect.Array;
 
 /** Device arrays of every type and rank, spans, and Java arrays as arguments. */
 class ArrayTest extends OnDevice {
@@ -110,14 +110,38 @@ class ArrayTest extends OnDevice {
   List<DynamicTest> everyTypeInEveryRank() {
     Launch five = Launch.grid(1).block(5);
     return List.of(
-rotation(boolean.class, (boolean[] line, boolean[][] plane, boolean[][][] cube, boolean[] span) -> kernels.booleans(five, line, plane, cube, span)),
-rotation(byte.class, (byte[] line, byte[][] plane, byte[][][] cube, byte[] span) -> kernels.bytes(five, line, plane, cube, span)),
-rotation(char.class, (char[] line, char[][] plane, char[][][] cube, char[] span) -> kernels.chars(five, line, plane, cube, span)),
-rotation(short.class, (short[] line, short[][] plane, short[][][] cube, short[] span) -> kernels.shorts(five, line, plane, cube, span)),
-rotation(int.class, (int[] line, int[][] plane, int[][][] cube, int[] span) -> kernels.ints(five, line, plane, cube, span)),
-rotation(long.class, (long[] line, long[][] plane, long[][][] cube, long[] span) -> kernels.longs(five, line, plane, cube, span)),
-rotation(float.class, (float[] line, float[][] plane, float[][][] cube, float[] span) -> kernels.floats(five, line, plane, cube, span)),
-rotation(double.class, (double[] line, double[][] plane, double[][][] cube, double[] span) -> kernels.doubles(five, line, plane, cube, span)));
+        rotation(
+            boolean.class,
+            (boolean[] line, boolean[][] plane, boolean[][][] cube, boolean[] span) ->
+                kernels.booleans(five, line, plane, cube, span)),
+        rotation(
+            byte.class,
+            (byte[] line, byte[][] plane, byte[][][] cube, byte[] span) ->
+                kernels.bytes(five, line, plane, cube, span)),
+        rotation(
+            char.class,
+            (char[] line, char[][] plane, char[][][] cube, char[] span) ->
+                kernels.chars(five, line, plane, cube, span)),
+        rotation(
+            short.class,
+            (short[] line, short[][] plane, short[][][] cube, short[] span) ->
+                kernels.shorts(five, line, plane, cube, span)),
+        rotation(
+            int.class,
+            (int[] line, int[][] plane, int[][][] cube, int[] span) ->
+                kernels.ints(five, line, plane, cube, span)),
+        rotation(
+            long.class,
+            (long[] line, long[][] plane, long[][][] cube, long[] span) ->
+                kernels.longs(five, line, plane, cube, span)),
+        rotation(
+            float.class,
+            (float[] line, float[][] plane, float[][][] cube, float[] span) ->
+                kernels.floats(five, line, plane, cube, span)),
+        rotation(
+            double.class,
+            (double[] line, double[][] plane, double[][][] cube, double[] span) ->
+                kernels.doubles(five, line, plane, cube, span)));
   }
 
   private interface Rotation<A> {
@@ -125,17 +149,22 @@ rotation(double.class, (double[] line, double[][] plane, double[][][] cube, doub
   }
 
   private static <A> DynamicTest rotation(Class<?> element, Rotation<A> launch) {
-    return dynamicTest(element.getName(), () -> {
-      A[] ends = filled(1, element, 2, 5);
-      A[] plane = filled(2, element, 2, 5);
-      A[][] cube = filled(3, element, 2, 3, 5);
-      A[] oldEnds = filled(1, element, 2, 5);
-      A[] oldPlane = filled(2, element, 2, 5);
-      A[][] oldCube = filled(3, element, 2, 3, 5);
-      launch.run(ends[0], plane, cube, ends[1]);
-      assertThat(new Object[] {ends[0], plane[1], cube[1][2], ends[1], plane[0], cube[0]})
-          .isEqualTo(new Object[] {oldPlane[1], oldCube[1][2], oldEnds[1], oldEnds[0], oldPlane[0], oldCube[0]});
-    });
+    return dynamicTest(
+        element.getName(),
+        () -> {
+          A[] ends = filled(1, element, 2, 5);
+          A[] plane = filled(2, element, 2, 5);
+          A[][] cube = filled(3, element, 2, 3, 5);
+          A[] oldEnds = filled(1, element, 2, 5);
+          A[] oldPlane = filled(2, element, 2, 5);
+          A[][] oldCube = filled(3, element, 2, 3, 5);
+          launch.run(ends[0], plane, cube, ends[1]);
+          assertThat(new Object[] {ends[0], plane[1], cube[1][2], ends[1], plane[0], cube[0]})
+              .isEqualTo(
+                  new Object[] {
+                    oldPlane[1], oldCube[1][2], oldEnds[1], oldEnds[0], oldPlane[0], oldCube[0]
+                  });
+        });
   }
 
   @GpuKernel
@@ -165,11 +194,16 @@ rotation(double.class, (double[] line, double[][] plane, double[][][] cube, doub
   @Test
   void raggedNullAndSharedRowsAreRefused() {
     float[] row = {1, 2};
-    assertThatThrownBy(() -> kernels.sumRows(ONE, new float[][] {row, row, {3}}, new float[3])).isInstanceOf(IllegalArgumentException.class)
-        .hasMessage("Argument 'rows' of ArrayTest.sumRows: The array is ragged: row 2 has length 1, but row 0 has length 2.");
-    assertThatThrownBy(() -> DEVICE.copyOf(new int[][][] {{{1}, {2}}, {{3}, {}}})).hasMessageContaining("row [1, 1] has length 0");
+    assertThatThrownBy(() -> kernels.sumRows(ONE, new float[][] {row, row, {3}}, new float[3]))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessage(
+            "Argument 'rows' of ArrayTest.sumRows: The array is ragged: row 2 has length 1, but row"
+                + " 0 has length 2.");
+    assertThatThrownBy(() -> DEVICE.copyOf(new int[][][] {{{1}, {2}}, {{3}, {}}}))
+        .hasMessageContaining("row [1, 1] has length 0");
     assertThatThrownBy(() -> DEVICE.copyOf(new float[][] {row, null})).hasMessage("Row 1 is null.");
-    assertThatThrownBy(() -> kernels.sumRows(ONE, new float[][] {row}, row)).hasMessageContaining("shares a row");
+    assertThatThrownBy(() -> kernels.sumRows(ONE, new float[][] {row}, row))
+        .hasMessageContaining("shares a row");
 
     float[] sums = new float[2];
     kernels.sumRows(Launch.grid(2).block(1), new float[][] {row, row}, sums);
@@ -195,14 +229,22 @@ rotation(double.class, (double[] line, double[][] plane, double[][][] cube, doub
 
   @Test
   void badSizesAreRefused() {
-    assertThatThrownBy(() -> DEVICE.floats(-1)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("negative");
-    assertThatThrownBy(() -> DEVICE.doubles(1L << 50)).isInstanceOf(DeviceException.class).hasMessageContaining("Out of device memory");
-    assertThatThrownBy(() -> DEVICE.doubles(Long.MAX_VALUE)).isInstanceOf(DeviceException.class).hasMessageContaining("Out of device memory");
+    assertThatThrownBy(() -> DEVICE.floats(-1))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("negative");
+    assertThatThrownBy(() -> DEVICE.doubles(1L << 50))
+        .isInstanceOf(DeviceException.class)
+        .hasMessageContaining("Out of device memory");
+    assertThatThrownBy(() -> DEVICE.doubles(Long.MAX_VALUE))
+        .isInstanceOf(DeviceException.class)
+        .hasMessageContaining("Out of device memory");
     try (DeviceFloats flat = DEVICE.floats(4)) {
       assertThat(flat.toArray()).containsExactly(0, 0, 0, 0);
-      assertThatThrownBy(() -> flat.copyFrom(new float[3])).hasMessage("The Java array has 3 elements, but DeviceFloats[4] has 4.");
+      assertThatThrownBy(() -> flat.copyFrom(new float[3]))
+          .hasMessage("The Java array has 3 elements, but DeviceFloats[4] has 4.");
       assertThatThrownBy(flat::toArray2D).hasMessageContaining("does not have 2 dimensions");
-      assertThatThrownBy(() -> kernels.sumRows(ONE, flat, flat)).hasMessageContaining("has shape [4], but the kernel takes a 2-dimensional array");
+      assertThatThrownBy(() -> kernels.sumRows(ONE, flat, flat))
+          .hasMessageContaining("has shape [4], but the kernel takes a 2-dimensional array");
     }
   }
 
@@ -224,12 +266,16 @@ rotation(double.class, (double[] line, double[][] plane, double[][][] cube, doub
   @Test
   void spansReachPastTheIntRange() {
     long length = (1L << 31) + 256;
-    assumeTrue(DEVICE.isGpu() || Runtime.getRuntime().maxMemory() > length * 1.3, "needs a heap of 3 GiB");
-    try (DeviceBytes bytes = DEVICE.bytes(length); DeviceLongs seen = DEVICE.longs(2)) {
+    assumeTrue(
+        DEVICE.isGpu() || Runtime.getRuntime().maxMemory() > length * 1.3, "needs a heap of 3 GiB");
+    try (DeviceBytes bytes = DEVICE.bytes(length);
+        DeviceLongs seen = DEVICE.longs(2)) {
       kernels.markEnd(Launch.over(length), bytes, 0, seen);
       assertThat(seen.toArray()).containsExactly(length - 1, 9);
-      assertThatThrownBy(() -> kernels.firstByte(ONE, bytes)).hasMessageContaining("Declare the parameter as a Span");
-      assertThatThrownBy(bytes::toArray).hasMessageContaining("more elements than a Java array can hold");
+      assertThatThrownBy(() -> kernels.firstByte(ONE, bytes))
+          .hasMessageContaining("Declare the parameter as a Span");
+      assertThatThrownBy(bytes::toArray)
+          .hasMessageContaining("more elements than a Java array can hold");
     }
   }
 
@@ -241,8 +287,10 @@ rotation(double.class, (double[] line, double[][] plane, double[][][] cube, doub
 
   @Test
   void byteSizesAreNotHeldInAnInt() {
-    assumeTrue(DEVICE.isGpu() || Runtime.getRuntime().maxMemory() > 3L << 30, "needs a heap of 3 GiB");
-    try (DeviceFloats values = DEVICE.floats(600_000_000); DeviceFloats out = DEVICE.floats(1)) {
+    assumeTrue(
+        DEVICE.isGpu() || Runtime.getRuntime().maxMemory() > 3L << 30, "needs a heap of 3 GiB");
+    try (DeviceFloats values = DEVICE.floats(600_000_000);
+        DeviceFloats out = DEVICE.floats(1)) {
       kernels.touchLast(ONE, values, out);
       assertThat(out.toArray()).containsExactly(2.5f);
     }

@@ -1,10 +1,11 @@
 package dev.warpbean.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warpbean.CudaCode;
 import dev.warpbean.GpuKernel;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Methods that users bind to their own C++ and PTX. */
 class BindingTest extends OnDevice {
@@ -13,11 +14,14 @@ class BindingTest extends OnDevice {
     return Integer.rotateLeft(x, 16) - minusSquareOf * minusSquareOf;
   }
 
-  @CudaCode(value = """
-      int sum; // one instruction
-      asm("sad.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"($0), "r"($1), "r"($2));
-      return sum;
-      """, effect = CudaCode.Effect.NONE)
+  @CudaCode(
+      value =
+          """
+          int sum; // one instruction
+          asm("sad.s32 %0, %1, %2, %3;" : "=r"(sum) : "r"($0), "r"($1), "r"($2));
+          return sum;
+          """,
+      effect = CudaCode.Effect.NONE)
   static int addDistance(int a, int b, int sum) {
     return sum + Math.abs(a - b);
   }
@@ -27,7 +31,11 @@ class BindingTest extends OnDevice {
     array[index] = function.applyAsInt(array.length);
   }
 
-  @CudaCode(value = "example::triple($0)", include = "example.cuh", requires = "$0 >= 0", otherwise = "it's \"negative\"")
+  @CudaCode(
+      value = "example::triple($0)",
+      include = "example.cuh",
+      requires = "$0 >= 0",
+      otherwise = "it's \"negative\"")
   static int triple(int x) {
     if (x < 0) {
       throw new IllegalArgumentException("it's \"negative\"");
@@ -53,6 +61,10 @@ class BindingTest extends OnDevice {
     assertThat(out).containsExactly(expected);
     assertThat(kernels.timeInfo().symbol()).isEqualTo("time");
     assertOutOfBounds(() -> kernels.bound(ONE, 1, 4, out), 4, 4);
-    assertThat(faultOf(() -> kernels.bound(ONE, -1, 2, out))).hasMessageContaining("BindingTest.time").cause().isInstanceOf(IllegalArgumentException.class).hasMessage("it's \"negative\"");
+    assertThat(faultOf(() -> kernels.bound(ONE, -1, 2, out)))
+        .hasMessageContaining("BindingTest.time")
+        .cause()
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessage("it's \"negative\"");
   }
 }

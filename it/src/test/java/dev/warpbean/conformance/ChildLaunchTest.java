@@ -1,23 +1,24 @@
 package dev.warpbean.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Atomics;
 import dev.warpbean.device.Block;
 import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.ChildLaunch;
 import dev.warpbean.device.ChildStream;
-import dev.warpbean.runtime.Dim3;
 import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
-import java.util.stream.IntStream;
+import dev.warpbean.device.Shared;
+import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.KernelException;
 import dev.warpbean.runtime.Launch;
 import java.util.List;
-import dev.warpbean.device.Shared;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Kernels that launch kernels. */
 class ChildLaunchTest extends OnDevice {
@@ -46,7 +47,9 @@ class ChildLaunchTest extends OnDevice {
     kernels.eachRow(Launch.grid(2).block(2), cells);
     for (int row = 0; row < 4; row++) {
       int factor = row;
-      assertThat(cells[row]).containsExactly(IntStream.range(0, 12).map(i -> i < 4 * factor ? (i ^ 3) * factor + 4 : 0).toArray());
+      assertThat(cells[row])
+          .containsExactly(
+              IntStream.range(0, 12).map(i -> i < 4 * factor ? (i ^ 3) * factor + 4 : 0).toArray());
     }
   }
 
@@ -64,7 +67,10 @@ class ChildLaunchTest extends OnDevice {
       int digit = i;
       one.run(() -> append(log, 0, digit));
       one.on(named).run(() -> append(log, 1, digit + 3));
-      ChildLaunch.grid(2, 1, 2).block(1, 5).on(ChildStream.fireAndForget()).run(() -> Atomics.add(log, 2, digit));
+      ChildLaunch.grid(2, 1, 2)
+          .block(1, 5)
+          .on(ChildStream.fireAndForget())
+          .run(() -> Atomics.add(log, 2, digit));
     }
     named.close();
   }
@@ -80,7 +86,10 @@ class ChildLaunchTest extends OnDevice {
   static void tree(int depth, int[] nodes) {
     Atomics.add(nodes, depth, 1);
     if (depth + 1 < nodes.length) {
-      ChildLaunch.grid(1).block(2).on(ChildStream.fireAndForget()).run(() -> tree(depth + 1, nodes));
+      ChildLaunch.grid(1)
+          .block(2)
+          .on(ChildStream.fireAndForget())
+          .run(() -> tree(depth + 1, nodes));
     }
   }
 
@@ -129,30 +138,49 @@ class ChildLaunchTest extends OnDevice {
   @Test
   void capturesOfMixedWidthsArriveUnchanged() {
     long[] out = new long[10];
-    kernels.mixedWidths(ONE, (short) -1, 1L << 40, -3, new Padded((byte) -4, -5L << 33, (short) 6), (byte) 7, 8e10, (short) 9, out);
-    assertThat(out).containsExactly(-1, 1L << 40, -3, -4, -5L << 33, 6, 7, 80_000_000_000L, 9, (9L << 40) + 3);
+    kernels.mixedWidths(
+        ONE,
+        (short) -1,
+        1L << 40,
+        -3,
+        new Padded((byte) -4, -5L << 33, (short) 6),
+        (byte) 7,
+        8e10,
+        (short) 9,
+        out);
+    assertThat(out)
+        .containsExactly(-1, 1L << 40, -3, -4, -5L << 33, 6, 7, 80_000_000_000L, 9, (9L << 40) + 3);
   }
 
   @GpuKernel
   static void talk(int threads, int[] cells) {
     System.out.println("parent");
-    ChildLaunch.grid(2).block(threads).run(() -> {
-      if (GlobalIdx.x() == 2 * threads - 1) {
-        System.out.println("child " + cells[GlobalIdx.x()]);
-      }
-    });
+    ChildLaunch.grid(2)
+        .block(threads)
+        .run(
+            () -> {
+              if (GlobalIdx.x() == 2 * threads - 1) {
+                System.out.println("child " + cells[GlobalIdx.x()]);
+              }
+            });
   }
 
   @Test
   void childrenPrintAndFault() {
-    assertThat(printedBy(() -> kernels.talk(ONE, 2, new int[] {0, 0, 0, 42})).lines()).containsExactly("parent", "child 42");
-    printedBy(() -> {
-      KernelException fault = faultOf(() -> kernels.talk(ONE, 3, new int[4]));
-      assertThat(List.of(fault.kernel(), fault.block(), fault.thread())).containsExactly("ChildLaunchTest.talk", new Dim3(1, 0, 0), new Dim3(2, 0, 0));
-      assertThat(fault.getCause()).hasMessage("Index 5 out of bounds for length 4");
-      assertThat(faultOf(() -> kernels.talk(ONE, 1025, new int[4])).getCause()).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("1 to 1024 threads");
-    });
-    assertThatThrownBy(() -> kernels.talk(ONE.cooperative(), 1, new int[4])).hasMessageContaining("forbids in a cooperative launch");
+    assertThat(printedBy(() -> kernels.talk(ONE, 2, new int[] {0, 0, 0, 42})).lines())
+        .containsExactly("parent", "child 42");
+    printedBy(
+        () -> {
+          KernelException fault = faultOf(() -> kernels.talk(ONE, 3, new int[4]));
+          assertThat(List.of(fault.kernel(), fault.block(), fault.thread()))
+              .containsExactly("ChildLaunchTest.talk", new Dim3(1, 0, 0), new Dim3(2, 0, 0));
+          assertThat(fault.getCause()).hasMessage("Index 5 out of bounds for length 4");
+          assertThat(faultOf(() -> kernels.talk(ONE, 1025, new int[4])).getCause())
+              .isInstanceOf(IllegalArgumentException.class)
+              .hasMessageContaining("1 to 1024 threads");
+        });
+    assertThatThrownBy(() -> kernels.talk(ONE.cooperative(), 1, new int[4]))
+        .hasMessageContaining("forbids in a cooperative launch");
   }
 
   @GpuKernel
@@ -168,6 +196,8 @@ class ChildLaunchTest extends OnDevice {
     kernels.flood(ONE, 1000, count);
     assertThat(count).containsExactly(1000);
     assumeTrue(DEVICE.isGpu(), "the JVM has no limit on pending launches");
-    assertThat(faultOf(() -> kernels.flood(ONE, 100_000, count)).getCause()).isInstanceOf(IllegalStateException.class).hasMessageContaining("A child launch failed with CUDA error 69");
+    assertThat(faultOf(() -> kernels.flood(ONE, 100_000, count)).getCause())
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("A child launch failed with CUDA error 69");
   }
 }

@@ -1,18 +1,19 @@
 package dev.warpbean.conformance;
 
-import dev.warpbean.device.BlockDim;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.warpbean.runtime.Dim3;
-import dev.warpbean.device.GlobalIdx;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warpbean.GpuKernel;
+import dev.warpbean.device.BlockDim;
+import dev.warpbean.device.GlobalIdx;
 import dev.warpbean.device.Grid;
 import dev.warpbean.device.GridDim;
-import java.util.stream.IntStream;
+import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.KernelException;
 import dev.warpbean.runtime.Launch;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Cooperative launches and the grid barrier. */
 class CooperativeTest extends OnDevice {
@@ -35,8 +36,10 @@ class CooperativeTest extends OnDevice {
       return;
     }
     for (int round = 0; round < rounds; round++) {
-      if (round == 2 && GlobalIdx.x() == failing) { cells[-1] = value; }
-value = exchange(cells, live, value);
+      if (round == 2 && GlobalIdx.x() == failing) {
+        cells[-1] = value;
+      }
+      value = exchange(cells, live, value);
     }
     cells[GlobalIdx.x()] = value;
     if (GlobalIdx.x() == 0) {
@@ -53,16 +56,23 @@ value = exchange(cells, live, value);
   @Test
   void theLargestResidentGridRuns() {
     int fits = kernels.rotateInfo().maxResidentBlocks(32, 0);
-    assertThat(assertRotates(Launch.resident().block(32), DEVICE.isGpu() ? 200 : 2, 32, fits * 32)).isEqualTo(fits).isGreaterThan(DEVICE.multiprocessors());
+    assertThat(assertRotates(Launch.resident().block(32), DEVICE.isGpu() ? 200 : 2, 32, fits * 32))
+        .isEqualTo(fits)
+        .isGreaterThan(DEVICE.multiprocessors());
   }
 
   @Test
   void aFaultInOneBlockReleasesTheOthers() {
     Launch launch = Launch.grid(6).block(50).cooperative();
-    KernelException fault = faultOf(() -> kernels.rotate(launch, Integer.MAX_VALUE, 300, 200, new int[300], new int[1]));
+    KernelException fault =
+        faultOf(
+            () -> kernels.rotate(launch, Integer.MAX_VALUE, 300, 200, new int[300], new int[1]));
     assertThat(fault.block()).isEqualTo(new Dim3(4, 0, 0));
     assertThat(fault.getCause()).hasMessage("Index -1 out of bounds for length 300");
-    assertOutOfBounds(() -> kernels.rotate(launch, Integer.MAX_VALUE, 251, -1, new int[250], new int[1]), 250, 250);
+    assertOutOfBounds(
+        () -> kernels.rotate(launch, Integer.MAX_VALUE, 251, -1, new int[250], new int[1]),
+        250,
+        250);
     assertRotates(launch, 3, 50, 300);
   }
 
@@ -70,7 +80,9 @@ value = exchange(cells, live, value);
     int[] cells = new int[live];
     int[] blocks = new int[1];
     kernels.rotate(launch, rounds, live, -1, cells, blocks);
-    assertThat(cells).isEqualTo(IntStream.range(0, live).map(i -> (i + rounds * (threads + 1)) % live).toArray());
+    assertThat(cells)
+        .isEqualTo(
+            IntStream.range(0, live).map(i -> (i + rounds * (threads + 1)) % live).toArray());
     return blocks[0];
   }
 }

@@ -1,25 +1,26 @@
 package dev.warpbean.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Atomics;
 import dev.warpbean.device.Block;
 import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.BlockIdx;
+import dev.warpbean.device.Shared;
+import dev.warpbean.device.Span;
+import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.device.Warp;
 import dev.warpbean.runtime.DeviceInts;
 import dev.warpbean.runtime.Dim3;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.warpbean.GpuKernel;
-import java.util.function.IntUnaryOperator;
 import dev.warpbean.runtime.KernelException;
 import dev.warpbean.runtime.Launch;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.warpbean.device.Shared;
-import dev.warpbean.device.Span;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.warpbean.device.Warp;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Faults come out as Java's own exceptions, promptly, and leave the device usable. */
 class FaultTest extends OnDevice {
@@ -36,13 +37,45 @@ class FaultTest extends OnDevice {
   }
 
   enum Mistake {
-    READ, WRITE, NEGATIVE, UPDATE, ROW, COLUMN, PLANE, NO_ROWS, EMPTY, LOCAL, LOCAL_ROW, EMPTY_LOCAL, TABLE, FIRST_OF_TWO, VALUE_BEFORE_STORE,
-    DIVIDE, REMAINDER, LONG_DIVIDE, FLOOR_MOD, UNSIGNED_DIVIDE, ADD_EXACT, MULTIPLY_EXACT, TO_INT_EXACT, ABS_EXACT,
-    THROW, THROW_OWN, THROW_BARE, INDEX_BEFORE_THROW, IN_HELPER, IN_LAMBDA, ATOMIC, ENDLESS_SCAN, ENDLESS_ON_BAD_VALUE
+    READ,
+    WRITE,
+    NEGATIVE,
+    UPDATE,
+    ROW,
+    COLUMN,
+    PLANE,
+    NO_ROWS,
+    EMPTY,
+    LOCAL,
+    LOCAL_ROW,
+    EMPTY_LOCAL,
+    TABLE,
+    FIRST_OF_TWO,
+    VALUE_BEFORE_STORE,
+    DIVIDE,
+    REMAINDER,
+    LONG_DIVIDE,
+    FLOOR_MOD,
+    UNSIGNED_DIVIDE,
+    ADD_EXACT,
+    MULTIPLY_EXACT,
+    TO_INT_EXACT,
+    ABS_EXACT,
+    THROW,
+    THROW_OWN,
+    THROW_BARE,
+    INDEX_BEFORE_THROW,
+    IN_HELPER,
+    IN_LAMBDA,
+    ATOMIC,
+    ENDLESS_SCAN,
+    ENDLESS_ON_BAD_VALUE
   }
 
   @GpuKernel
-  static void make(Mistake mistake, int four, int zero, int[] a, int[][][] cube, int[][] noRows, int[] empty) throws Exception {
+  static void make(
+      Mistake mistake, int four, int zero, int[] a, int[][][] cube, int[][] noRows, int[] empty)
+      throws Exception {
     int[] local = new int[2];
     int[][] square = new int[2][3];
     switch (mistake) {
@@ -70,7 +103,16 @@ class FaultTest extends OnDevice {
       case MULTIPLY_EXACT -> a[0] = (int) Math.multiplyExact(Long.MAX_VALUE / 3, four);
       case TO_INT_EXACT -> a[0] = Math.toIntExact((long) four << 30);
       case ABS_EXACT -> a[0] = Math.absExact(Integer.MIN_VALUE + zero);
-      case THROW -> throw new IllegalStateException("é \"" + four + "\" " + 1f / four + (zero > 0) + 'c' + mistake + new Complex(four, 0));
+      case THROW ->
+          throw new IllegalStateException(
+              "é \""
+                  + four
+                  + "\" "
+                  + 1f / four
+                  + (zero > 0)
+                  + 'c'
+                  + mistake
+                  + new Complex(four, 0));
       case THROW_OWN -> throw new OutOfStock("beans", four);
       case THROW_BARE -> throw new UnsupportedOperationException();
       case INDEX_BEFORE_THROW -> throw new IllegalStateException("" + a[four]);
@@ -98,11 +140,16 @@ class FaultTest extends OnDevice {
   @ParameterizedTest
   @EnumSource
   void failsAsJavaDoes(Mistake mistake) {
-    try (DeviceInts a = DEVICE.ints(4); DeviceInts cube = DEVICE.ints(2, 3, 4); DeviceInts noRows = DEVICE.ints(0, 1 << 20); DeviceInts empty = DEVICE.ints(0)) {
-      assertFailsLikeJava(() -> {
-        kernels.make(ONE, mistake, 4, 0, a, cube, noRows, empty);
-        DEVICE.synchronize();
-      }, () -> onHost(mistake));
+    try (DeviceInts a = DEVICE.ints(4);
+        DeviceInts cube = DEVICE.ints(2, 3, 4);
+        DeviceInts noRows = DEVICE.ints(0, 1 << 20);
+        DeviceInts empty = DEVICE.ints(0)) {
+      assertFailsLikeJava(
+          () -> {
+            kernels.make(ONE, mistake, 4, 0, a, cube, noRows, empty);
+            DEVICE.synchronize();
+          },
+          () -> onHost(mistake));
     }
   }
 
@@ -117,16 +164,22 @@ class FaultTest extends OnDevice {
 
   @GpuKernel
   static void oneThreadFails(int[] out) {
-    boolean chosen = BlockIdx.x() == 2 && BlockIdx.y() == 1 && ThreadIdx.x() == 5 && ThreadIdx.z() == 1;
+    boolean chosen =
+        BlockIdx.x() == 2 && BlockIdx.y() == 1 && ThreadIdx.x() == 5 && ThreadIdx.z() == 1;
     out[chosen ? out.length : 0] = 7;
   }
 
   @Test
   void theExceptionNamesKernelBlockAndThreadAndJavaArraysStayAsTheyWere() {
     int[] out = new int[4];
-    KernelException fault = faultOf(() -> kernels.oneThreadFails(Launch.grid(4, 3).block(8, 1, 2), out));
-    assertThat(List.of(fault.kernel(), fault.block(), fault.thread())).containsExactly("FaultTest.oneThreadFails", new Dim3(2, 1, 0), new Dim3(5, 0, 1));
-    assertThat(fault).hasMessage("Kernel FaultTest.oneThreadFails failed in block (2, 1, 0), thread (5, 0, 1): java.lang.ArrayIndexOutOfBoundsException: Index 4 out of bounds for length 4");
+    KernelException fault =
+        faultOf(() -> kernels.oneThreadFails(Launch.grid(4, 3).block(8, 1, 2), out));
+    assertThat(List.of(fault.kernel(), fault.block(), fault.thread()))
+        .containsExactly("FaultTest.oneThreadFails", new Dim3(2, 1, 0), new Dim3(5, 0, 1));
+    assertThat(fault)
+        .hasMessage(
+            "Kernel FaultTest.oneThreadFails failed in block (2, 1, 0), thread (5, 0, 1):"
+                + " java.lang.ArrayIndexOutOfBoundsException: Index 4 out of bounds for length 4");
     assertThat(out).containsOnly(0);
     kernels.oneThreadFails(ONE, out);
     assertThat(out).containsExactly(7, 0, 0, 0);
@@ -140,13 +193,20 @@ class FaultTest extends OnDevice {
   @Test
   void spansAndSharedArraysAreChecked() {
     for (long index : new long[] {1L << 32, -1}) {
-      assertThat(faultOf(() -> kernels.spanAndShared(ONE, new long[3], index, 0)).getCause()).isExactlyInstanceOf(IndexOutOfBoundsException.class).hasMessage("Index %d out of bounds for length 3", index);
+      assertThat(faultOf(() -> kernels.spanAndShared(ONE, new long[3], index, 0)).getCause())
+          .isExactlyInstanceOf(IndexOutOfBoundsException.class)
+          .hasMessage("Index %d out of bounds for length 3", index);
     }
     assertOutOfBounds(() -> kernels.spanAndShared(ONE, new long[3], 0, 5), 5, 5);
   }
 
   enum Wait {
-    BLOCK_BARRIER, SHUFFLE, BLOCK_REDUCE, BARRIERS_IN_A_LOOP, FLAG_FROM_THE_FAILED_THREAD, STEP_FROM_THE_FAILED_THREAD
+    BLOCK_BARRIER,
+    SHUFFLE,
+    BLOCK_REDUCE,
+    BARRIERS_IN_A_LOOP,
+    FLAG_FROM_THE_FAILED_THREAD,
+    STEP_FROM_THE_FAILED_THREAD
   }
 
   @GpuKernel
@@ -189,7 +249,12 @@ class FaultTest extends OnDevice {
   @EnumSource
   void threadsThatWaitForAFailedOneAreReleased(Wait wait) {
     for (int threads : new int[] {8, 100}) {
-      assertOutOfBounds(() -> kernels.failBefore(Launch.grid(3).block(threads), wait, new int[4], new int[1], new int[threads]), 4, 4);
+      assertOutOfBounds(
+          () ->
+              kernels.failBefore(
+                  Launch.grid(3).block(threads), wait, new int[4], new int[1], new int[threads]),
+          4,
+          4);
     }
   }
 
@@ -226,8 +291,11 @@ class FaultTest extends OnDevice {
     int[] out = {0, 20};
     kernels.unchecked(ONE, 1, out);
     assertThat(out).containsExactly(5, 20);
-    assertFailsLikeJava(() -> kernels.unchecked(ONE, 0, new int[] {200}), () -> unchecked(0, new int[] {200}));
+    assertFailsLikeJava(
+        () -> kernels.unchecked(ONE, 0, new int[] {200}), () -> unchecked(0, new int[] {200}));
     String source = kernels.uncheckedInfo().cudaSource();
-    assertThat(source.substring(source.indexOf("FaultTest_unchecked"))).contains("out[index]").doesNotContain("thread.at");
+    assertThat(source.substring(source.indexOf("FaultTest_unchecked")))
+        .contains("out[index]")
+        .doesNotContain("thread.at");
   }
 }

@@ -1,23 +1,24 @@
 package dev.warpbean.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.device.Block;
+import dev.warpbean.device.Shared;
+import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.runtime.Launch;
 import java.util.Arrays;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
-import dev.warpbean.device.Block;
 import java.util.function.DoubleUnaryOperator;
-import dev.warpbean.GpuKernel;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.function.IntUnaryOperator;
-import dev.warpbean.runtime.Launch;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.warpbean.device.Shared;
-import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Generic methods, boxes, lambdas and method references. */
 class GenericsTest extends OnDevice {
@@ -78,7 +79,8 @@ class GenericsTest extends OnDevice {
   }
 
   @GpuKernel(block = BLOCK)
-  static void reduceThreeWays(float[] x, float scale, Complex[] z, float[] sum, long[] largest, Complex[] total) {
+  static void reduceThreeWays(
+      float[] x, float scale, Complex[] z, float[] sum, long[] largest, Complex[] total) {
     float a = mapReduce(i -> x[i] * scale, Float::sum, 0f, x.length);
     long b = mapReduce(i -> (long) x[i] << 32, LARGER, Long.MIN_VALUE, x.length);
     Complex c = mapReduce(i -> z[i].times(z[i]), Complex::plus, new Complex(0, 0), z.length);
@@ -148,7 +150,11 @@ class GenericsTest extends OnDevice {
     out[6] = with(make.apply(1f, (float) n), Complex::im) + with(n, x -> with(2L, y -> x * y));
     IntFunction<Step> curried = a -> b -> a * 100 + b * 10 + n;
     DoubleUnaryOperator root = Math::sqrt;
-    out[7] = curried.apply(1).apply(2) + root.applyAsDouble(n) + last(1, n) + last(make.apply(5f, 6f)).re();
+    out[7] =
+        curried.apply(1).apply(2)
+            + root.applyAsDouble(n)
+            + last(1, n)
+            + last(make.apply(5f, 6f)).re();
   }
 
   @ParameterizedTest

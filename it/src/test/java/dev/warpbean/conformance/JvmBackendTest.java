@@ -1,21 +1,22 @@
 package dev.warpbean.conformance;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.CudaCode;
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Atomics;
 import dev.warpbean.device.Block;
-import dev.warpbean.CudaCode;
-import dev.warpbean.runtime.Device;
 import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Grid;
-import java.util.stream.IntStream;
-import dev.warpbean.runtime.Launch;
 import dev.warpbean.device.Shared;
-import org.junit.jupiter.api.Test;
 import dev.warpbean.device.ThreadIdx;
-import org.junit.jupiter.api.Timeout;
 import dev.warpbean.device.Warp;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.warpbean.runtime.Device;
+import dev.warpbean.runtime.Launch;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What only the JVM backend does: find deadlocks, and repeat an order of threads. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -54,15 +55,22 @@ class JvmBackendTest {
       Throwable cause = OnDevice.faultOf(device::synchronize).getCause();
       int line = cause.getStackTrace()[0].getLineNumber();
       assertThat(cause.getStackTrace()[0].getMethodName()).isEqualTo("divergentBarrier");
-      assertThat(cause).isInstanceOf(IllegalStateException.class).hasMessageContainingAll(
-          "threads 0-2 of block (0, 0, 0) wait in Block.sync at JvmBackendTest.java:" + line,
-          "threads 3-39 of block (0, 0, 0) wait in Block.sync at JvmBackendTest.java:" + (line + 2));
+      assertThat(cause)
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContainingAll(
+              "threads 0-2 of block (0, 0, 0) wait in Block.sync at JvmBackendTest.java:" + line,
+              "threads 3-39 of block (0, 0, 0) wait in Block.sync at JvmBackendTest.java:"
+                  + (line + 2));
 
       kernels.maskNamesALaneThatWaitsElsewhere(Launch.grid(50).block(4));
-      assertThat(OnDevice.faultOf(device::synchronize)).hasMessageContainingAll("threads 0, 2-3 of block", "threads 1 of block", "wait in Warp.ballot at");
+      assertThat(OnDevice.faultOf(device::synchronize))
+          .hasMessageContainingAll(
+              "threads 0, 2-3 of block", "threads 1 of block", "wait in Warp.ballot at");
 
       kernels.oneBlockSkipsTheGrid(Launch.grid(2).block(2).cooperative());
-      assertThat(OnDevice.faultOf(device::synchronize)).hasMessageContainingAll("threads 0-1 of block (1, 0, 0) wait in Grid.sync", "wait in Block.sync");
+      assertThat(OnDevice.faultOf(device::synchronize))
+          .hasMessageContainingAll(
+              "threads 0-1 of block (1, 0, 0) wait in Grid.sync", "wait in Block.sync");
     }
   }
 
@@ -85,15 +93,21 @@ class JvmBackendTest {
 
   @Test
   void aSeedShowsAMissingBarrierTheSameWayEachTime() {
-    assertThat(neighbours(1, false)).contains(0).isEqualTo(neighbours(1, false)).isNotEqualTo(neighbours(2, false));
+    assertThat(neighbours(1, false))
+        .contains(0)
+        .isEqualTo(neighbours(1, false))
+        .isNotEqualTo(neighbours(2, false));
     assertThat(neighbours(1, true)).containsOnly(1);
   }
 
   @Test
   void aSeedOrdersBlocksAndWakingThreadsToo() {
     int[] order = arrivals(5);
-    assertThat(order).isEqualTo(arrivals(5)).containsExactlyInAnyOrder(IntStream.range(0, 120).toArray());
-    assertThat(Arrays.stream(order).map(thread -> thread / 10).distinct().toArray()).isNotEqualTo(IntStream.range(0, 12).toArray());
+    assertThat(order)
+        .isEqualTo(arrivals(5))
+        .containsExactlyInAnyOrder(IntStream.range(0, 120).toArray());
+    assertThat(Arrays.stream(order).map(thread -> thread / 10).distinct().toArray())
+        .isNotEqualTo(IntStream.range(0, 12).toArray());
   }
 
   private static int[] neighbours(long seed, boolean barrier) {
@@ -129,6 +143,7 @@ class JvmBackendTest {
     try (Device device = Device.jvm()) {
       JvmBackendTestKernels.on(device).waitsOnAVirtualThread(Launch.grid(1).block(8), virtual);
     }
-    assertThat(Arrays.toString(virtual).contains("true")).isEqualTo(Runtime.version().feature() >= 21);
+    assertThat(Arrays.toString(virtual).contains("true"))
+        .isEqualTo(Runtime.version().feature() >= 21);
   }
 }

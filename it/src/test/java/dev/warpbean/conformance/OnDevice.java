@@ -1,16 +1,17 @@
 package dev.warpbean.conformance;
 
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.KernelException;
 import dev.warpbean.runtime.Launch;
-import java.util.List;
+import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The conformance suite runs on whichever device {@code -Dwarpbean.device} names. */
 @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -21,7 +22,9 @@ abstract class OnDevice {
   static final Device DEVICE = open();
 
   static Device open() {
-    boolean built = OnDevice.class.getResource("/META-INF/warpbean/" + LaunchTest.class.getName() + ".fatbin") != null;
+    boolean built =
+        OnDevice.class.getResource("/META-INF/warpbean/" + LaunchTest.class.getName() + ".fatbin")
+            != null;
     return built || System.getProperty("warpbean.device") != null ? Device.open() : Device.jvm();
   }
 
@@ -32,7 +35,9 @@ abstract class OnDevice {
   }
 
   static void assertOutOfBounds(Runnable launch, int index, int length) {
-    assertThat(faultOf(launch).getCause()).isExactlyInstanceOf(ArrayIndexOutOfBoundsException.class).hasMessage("Index %d out of bounds for length %d", index, length);
+    assertThat(faultOf(launch).getCause())
+        .isExactlyInstanceOf(ArrayIndexOutOfBoundsException.class)
+        .hasMessage("Index %d out of bounds for length %d", index, length);
   }
 
   /** The launch fails as the plain Java call does: same class, message, method and line. */
@@ -42,9 +47,14 @@ abstract class OnDevice {
     Throwable cause = faultOf(launch).getCause();
     assertThat(cause).isExactlyInstanceOf(expected.getClass());
     assertThat(cause.getMessage()).isEqualTo(expected.getMessage());
-    StackTraceElement place = Arrays.stream(expected.getStackTrace()).filter(frame -> frame.getClassName().contains(".conformance.")).findFirst().orElseThrow();
+    StackTraceElement place =
+        Arrays.stream(expected.getStackTrace())
+            .filter(frame -> frame.getClassName().contains(".conformance."))
+            .findFirst()
+            .orElseThrow();
     StackTraceElement top = cause.getStackTrace()[0];
-    assertThat(List.of(top.getClassName(), top.getFileName(), top.getLineNumber())).isEqualTo(List.of(place.getClassName(), place.getFileName(), place.getLineNumber()));
+    assertThat(List.of(top.getClassName(), top.getFileName(), top.getLineNumber()))
+        .isEqualTo(List.of(place.getClassName(), place.getFileName(), place.getLineNumber()));
     assertThat(place.getMethodName()).startsWith(top.getMethodName());
   }
 

@@ -1,20 +1,21 @@
 package dev.warpbean.conformance;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Block;
+import dev.warpbean.device.GlobalIdx;
+import dev.warpbean.device.Shared;
+import dev.warpbean.device.Span;
+import dev.warpbean.device.ThreadIdx;
 import dev.warpbean.runtime.DeviceBooleans;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.DeviceRecords;
-import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
-import java.util.stream.IntStream;
 import dev.warpbean.runtime.Launch;
-import dev.warpbean.device.Shared;
-import dev.warpbean.device.Span;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Records and enums as values. */
 class RecordTest extends OnDevice {
@@ -38,7 +39,14 @@ class RecordTest extends OnDevice {
     LARGE
   }
 
-  record Everything(boolean flag, char letter, Empty none, short small, Kind kind, Pair<Float, Complex> nested, double wide) {}
+  record Everything(
+      boolean flag,
+      char letter,
+      Empty none,
+      short small,
+      Kind kind,
+      Pair<Float, Complex> nested,
+      double wide) {}
 
   record Range(int low, int high) {
     Range {
@@ -88,9 +96,12 @@ class RecordTest extends OnDevice {
   }
 
   @GpuKernel
-  static void packing(boolean a, long b, boolean c, char d, double e, Padded f, int g, Padded[] array, long[] out) {
+  static void packing(
+      boolean a, long b, boolean c, char d, double e, Padded f, int g, Padded[] array, long[] out) {
     Padded h = array[1];
-    long[] echoed = {a ? 1 : 0, b, c ? 1 : 0, d, Double.doubleToLongBits(e), f.a, f.b, f.c, g, h.a(), h.b(), h.c()};
+    long[] echoed = {
+      a ? 1 : 0, b, c ? 1 : 0, d, Double.doubleToLongBits(e), f.a, f.b, f.c, g, h.a(), h.b(), h.c()
+    };
     for (int i = 0; i < out.length; i++) {
       out[i] = echoed[i];
     }
@@ -100,14 +111,44 @@ class RecordTest extends OnDevice {
   void argumentsOfMixedWidthsArriveUnchanged() {
     long[] out = new long[12];
     Padded[] array = {new Padded(0, 0, (byte) 0), new Padded(-4, Long.MAX_VALUE, (byte) -6)};
-    kernels.packing(ONE, true, Long.MIN_VALUE + 1, false, '\ufffe', -0.1, new Padded(-1, 1L << 40, (byte) -3), 77, array, out);
-    assertThat(out).containsExactly(1, Long.MIN_VALUE + 1, 0, 0xfffe, Double.doubleToLongBits(-0.1), -1, 1L << 40, -3, 77, -4, Long.MAX_VALUE, -6);
+    kernels.packing(
+        ONE,
+        true,
+        Long.MIN_VALUE + 1,
+        false,
+        '\ufffe',
+        -0.1,
+        new Padded(-1, 1L << 40, (byte) -3),
+        77,
+        array,
+        out);
+    assertThat(out)
+        .containsExactly(
+            1,
+            Long.MIN_VALUE + 1,
+            0,
+            0xfffe,
+            Double.doubleToLongBits(-0.1),
+            -1,
+            1L << 40,
+            -3,
+            77,
+            -4,
+            Long.MAX_VALUE,
+            -6);
   }
 
   static Everything changed(Everything e, Kind kind) {
     Pair<Complex, Float> swapped = e.nested().swap();
     Complex turned = swapped.first().times(I).plus(ROOTS[e.small & 1]);
-    return new Everything(!e.flag, (char) (e.letter + 1), new Empty(), (short) -e.small, kind, new Pair<>(swapped.second() * 2, turned), e.wide / 3);
+    return new Everything(
+        !e.flag,
+        (char) (e.letter + 1),
+        new Empty(),
+        (short) -e.small,
+        kind,
+        new Pair<>(swapped.second() * 2, turned),
+        e.wide / 3);
   }
 
   @GpuKernel
@@ -120,14 +161,31 @@ class RecordTest extends OnDevice {
 
   @Test
   void nestedGenericAndEmptyRecordsGoThereAndBack() {
-    Everything[] values = IntStream.range(0, 5).mapToObj(i -> new Everything(i % 2 == 0, (char) ('a' + i), new Empty(), (short) (i - 2), Kind.values()[i % 2], new Pair<>(i / 3f, new Complex(i, -i)), i)).toArray(Everything[]::new);
+    Everything[] values =
+        IntStream.range(0, 5)
+            .mapToObj(
+                i ->
+                    new Everything(
+                        i % 2 == 0,
+                        (char) ('a' + i),
+                        new Empty(),
+                        (short) (i - 2),
+                        Kind.values()[i % 2],
+                        new Pair<>(i / 3f, new Complex(i, -i)),
+                        i))
+            .toArray(Everything[]::new);
     try (DeviceRecords<Everything> onDevice = DEVICE.copyOf(RecordTestKernels.EVERYTHING, values);
         DeviceRecords<Kind> kinds = DEVICE.records(RecordTestKernels.KIND, 5);
         DeviceRecords<Empty> empties = DEVICE.records(RecordTestKernels.EMPTY, 5)) {
       assertThat(kinds.toArray()).containsOnly(Kind.SMALL);
       kernels.change(Launch.grid(1).block(5), onDevice, Kind.LARGE, kinds, empties);
-      assertThat(onDevice.toArray()).containsExactly(Arrays.stream(values).map(value -> changed(value, Kind.LARGE)).toArray(Everything[]::new));
-      assertThat(kinds.toArray()).containsExactly(Kind.SMALL, Kind.LARGE, Kind.SMALL, Kind.LARGE, Kind.SMALL);
+      assertThat(onDevice.toArray())
+          .containsExactly(
+              Arrays.stream(values)
+                  .map(value -> changed(value, Kind.LARGE))
+                  .toArray(Everything[]::new));
+      assertThat(kinds.toArray())
+          .containsExactly(Kind.SMALL, Kind.LARGE, Kind.SMALL, Kind.LARGE, Kind.SMALL);
       assertThat(empties.toArray()).hasSize(5).containsOnly(new Empty());
     }
   }
@@ -157,7 +215,9 @@ class RecordTest extends OnDevice {
     }
     Range[] ranges = {new Range(1), new Range(1)};
     Positive[] sizes = {new Positive(1)};
-    assertFailsLikeJava(() -> kernels.construct(ONE, 3, -2, ranges, sizes, new boolean[4]), () -> construct(3, -2, ranges, sizes, new boolean[4]));
+    assertFailsLikeJava(
+        () -> kernels.construct(ONE, 3, -2, ranges, sizes, new boolean[4]),
+        () -> construct(3, -2, ranges, sizes, new boolean[4]));
   }
 
   @GpuKernel
@@ -191,7 +251,8 @@ class RecordTest extends OnDevice {
   @Test
   void recordsOwnKernels() {
     float[] values = {1, 2, 3};
-    RecordTest_ScaleKernels.on(DEVICE).apply(Launch.grid(1).block(3), new Scale(2, new Complex(10, 0)), values);
+    RecordTest_ScaleKernels.on(DEVICE)
+        .apply(Launch.grid(1).block(3), new Scale(2, new Complex(10, 0)), values);
     assertThat(values).containsExactly(12, 14, 16);
 
     RecordTest_AxpyKernels axpy = RecordTest_AxpyKernels.on(DEVICE);
@@ -205,9 +266,15 @@ class RecordTest extends OnDevice {
 
   @Test
   void nullsAreRefusedBeforeTheLaunch() {
-    assertThatThrownBy(() -> DEVICE.copyOf(RecordTestKernels.COMPLEX, new Complex[] {I, null})).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("element 1 is null");
+    assertThatThrownBy(() -> DEVICE.copyOf(RecordTestKernels.COMPLEX, new Complex[] {I, null}))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("element 1 is null");
     RecordTest_ScaleKernels scale = RecordTest_ScaleKernels.on(DEVICE);
-    assertThatThrownBy(() -> scale.apply(ONE, new Scale(1, null), new float[1])).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("offset=null");
-    assertThatThrownBy(() -> scale.apply(ONE, null, new float[1])).isInstanceOf(NullPointerException.class).hasMessageContaining("Scale.apply is null");
+    assertThatThrownBy(() -> scale.apply(ONE, new Scale(1, null), new float[1]))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("offset=null");
+    assertThatThrownBy(() -> scale.apply(ONE, null, new float[1]))
+        .isInstanceOf(NullPointerException.class)
+        .hasMessageContaining("Scale.apply is null");
   }
 }

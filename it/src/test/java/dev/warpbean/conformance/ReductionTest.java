@@ -1,44 +1,47 @@
 package dev.warpbean.conformance;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.warpbean.device.Atomics;
-import java.util.function.BinaryOperator;
-import dev.warpbean.device.Block;
-import dev.warpbean.device.BlockDim;
-import dev.warpbean.device.BlockIdx;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.warpbean.runtime.Device;
-import dev.warpbean.runtime.DeviceInts;
-import dev.warpbean.runtime.DeviceRecords;
-import org.junit.jupiter.api.DynamicTest;
-import dev.warpbean.device.Fence;
-import dev.warpbean.device.GlobalIdx;
-import dev.warpbean.GpuKernel;
-import dev.warpbean.device.GridDim;
-import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import dev.warpbean.runtime.Launch;
-import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
-import dev.warpbean.device.ThreadIdx;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.warpbean.device.Warp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.device.Atomics;
+import dev.warpbean.device.Block;
+import dev.warpbean.device.BlockDim;
+import dev.warpbean.device.BlockIdx;
+import dev.warpbean.device.Fence;
+import dev.warpbean.device.GlobalIdx;
+import dev.warpbean.device.GridDim;
+import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.device.Warp;
+import dev.warpbean.runtime.Device;
+import dev.warpbean.runtime.DeviceInts;
+import dev.warpbean.runtime.DeviceRecords;
+import dev.warpbean.runtime.Launch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BinaryOperator;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reductions, scans and counting barriers, of warps and of blocks of any size. */
 class ReductionTest extends OnDevice {
   private final ReductionTestKernels kernels = ReductionTestKernels.on(DEVICE);
 
   enum Scope {
-    WARP, MASKED_WARP, BLOCK
+    WARP,
+    MASKED_WARP,
+    BLOCK
   }
 
   /** Products of these depend on the order, so they show any lane out of place. */
@@ -50,14 +53,31 @@ class ReductionTest extends OnDevice {
 
   record Results<T>(T total, T inclusive, T exclusive) {}
 
-  record Row(Results<Integer> ints, Results<Long> longs, Results<Float> floats, Results<Double> doubles, Results<Matrix> matrices) {}
+  record Row(
+      Results<Integer> ints,
+      Results<Long> longs,
+      Results<Float> floats,
+      Results<Double> doubles,
+      Results<Matrix> matrices) {}
 
   static <T> Results<T> combine(Scope scope, T value, T identity, BinaryOperator<T> op) {
     int mask = 0x49249249 << Warp.laneId() % 3;
     return switch (scope) {
-      case WARP -> new Results<>(Warp.reduce(value, op), Warp.inclusiveScan(value, op), Warp.exclusiveScan(value, identity, op));
-      case MASKED_WARP -> new Results<>(Warp.reduce(mask, value, op), Warp.inclusiveScan(mask, value, op), Warp.exclusiveScan(mask, value, identity, op));
-      case BLOCK -> new Results<>(Block.reduce(value, op), Block.inclusiveScan(value, op), Block.exclusiveScan(value, identity, op));
+      case WARP ->
+          new Results<>(
+              Warp.reduce(value, op),
+              Warp.inclusiveScan(value, op),
+              Warp.exclusiveScan(value, identity, op));
+      case MASKED_WARP ->
+          new Results<>(
+              Warp.reduce(mask, value, op),
+              Warp.inclusiveScan(mask, value, op),
+              Warp.exclusiveScan(mask, value, identity, op));
+      case BLOCK ->
+          new Results<>(
+              Block.reduce(value, op),
+              Block.inclusiveScan(value, op),
+              Block.exclusiveScan(value, identity, op));
     };
   }
 
@@ -71,8 +91,13 @@ class ReductionTest extends OnDevice {
     int t = ThreadIdx.y() * BlockDim.x() + ThreadIdx.x();
     int seed = seeds[t];
     if (seed >= 0) {
-      out[t] = new Row(combine(scope, seed, 0, Integer::sum), combine(scope, (long) seed << 33, Long.MIN_VALUE, Math::max),
-          combine(scope, (float) seed, 0f, Float::sum), combine(scope, seed / 4.0, 1e9, Math::min), combine(scope, matrix(seed), new Matrix(1, 0, 0, 1), Matrix::times));
+      out[t] =
+          new Row(
+              combine(scope, seed, 0, Integer::sum),
+              combine(scope, (long) seed << 33, Long.MIN_VALUE, Math::max),
+              combine(scope, (float) seed, 0f, Float::sum),
+              combine(scope, seed / 4.0, 1e9, Math::min),
+              combine(scope, matrix(seed), new Matrix(1, 0, 0, 1), Matrix::times));
     }
   }
 
@@ -83,29 +108,62 @@ class ReductionTest extends OnDevice {
       for (int threads : new int[] {1, 10, 32, 33, 100, 256}) {
         tests.add(dynamicTest(scope + " of " + threads, () -> check(scope, threads, t -> true)));
       }
-      tests.add(dynamicTest(scope + " after early returns", () -> check(scope, 150, t -> t % 5 != 0 && t / 32 != 1)));
+      tests.add(
+          dynamicTest(
+              scope + " after early returns",
+              () -> check(scope, 150, t -> t % 5 != 0 && t / 32 != 1)));
     }
     return tests;
   }
 
   private void check(Scope scope, int threads, IntPredicate stays) {
     Random random = new Random(threads);
-    int[] seeds = IntStream.range(0, threads).map(t -> stays.test(t) ? random.nextInt(1000) : -1).toArray();
-    try (DeviceInts given = DEVICE.copyOf(seeds); DeviceRecords<Row> rows = DEVICE.records(ReductionTestKernels.ROW, threads)) {
-      kernels.all(threads % 2 == 0 ? Launch.grid(1).block(threads / 2, 2) : Launch.grid(1).block(threads), scope, given, rows);
+    int[] seeds =
+        IntStream.range(0, threads).map(t -> stays.test(t) ? random.nextInt(1000) : -1).toArray();
+    try (DeviceInts given = DEVICE.copyOf(seeds);
+        DeviceRecords<Row> rows = DEVICE.records(ReductionTestKernels.ROW, threads)) {
+      kernels.all(
+          threads % 2 == 0 ? Launch.grid(1).block(threads / 2, 2) : Launch.grid(1).block(threads),
+          scope,
+          given,
+          rows);
       Row[] out = rows.toArray();
-      IntStream.range(0, threads).filter(stays).forEach(t -> {
-        int[] group = IntStream.range(0, threads).filter(stays).filter(u -> scope == Scope.BLOCK || (u / 32 == t / 32 && (scope == Scope.WARP || u % 32 % 3 == t % 32 % 3))).toArray();
-        assertThat(out[t]).as("thread %d", t).isEqualTo(new Row(
-            inOrder(t, group, u -> seeds[u], 0, Integer::sum), inOrder(t, group, u -> (long) seeds[u] << 33, Long.MIN_VALUE, Math::max),
-            inOrder(t, group, u -> (float) seeds[u], 0f, Float::sum), inOrder(t, group, u -> seeds[u] / 4.0, 1e9, Math::min),
-            inOrder(t, group, u -> matrix(seeds[u]), new Matrix(1, 0, 0, 1), Matrix::times)));
-      });
+      IntStream.range(0, threads)
+          .filter(stays)
+          .forEach(
+              t -> {
+                int[] group =
+                    IntStream.range(0, threads)
+                        .filter(stays)
+                        .filter(
+                            u ->
+                                scope == Scope.BLOCK
+                                    || (u / 32 == t / 32
+                                        && (scope == Scope.WARP || u % 32 % 3 == t % 32 % 3)))
+                        .toArray();
+                assertThat(out[t])
+                    .as("thread %d", t)
+                    .isEqualTo(
+                        new Row(
+                            inOrder(t, group, u -> seeds[u], 0, Integer::sum),
+                            inOrder(
+                                t, group, u -> (long) seeds[u] << 33, Long.MIN_VALUE, Math::max),
+                            inOrder(t, group, u -> (float) seeds[u], 0f, Float::sum),
+                            inOrder(t, group, u -> seeds[u] / 4.0, 1e9, Math::min),
+                            inOrder(
+                                t,
+                                group,
+                                u -> matrix(seeds[u]),
+                                new Matrix(1, 0, 0, 1),
+                                Matrix::times)));
+              });
     }
   }
 
-  private static <T> Results<T> inOrder(int t, int[] group, IntFunction<T> value, T identity, BinaryOperator<T> op) {
-    IntFunction<T> upTo = last -> Arrays.stream(group).filter(u -> u <= last).mapToObj(value).reduce(identity, op);
+  private static <T> Results<T> inOrder(
+      int t, int[] group, IntFunction<T> value, T identity, BinaryOperator<T> op) {
+    IntFunction<T> upTo =
+        last -> Arrays.stream(group).filter(u -> u <= last).mapToObj(value).reduce(identity, op);
     return new Results<>(upTo.apply(Integer.MAX_VALUE), upTo.apply(t), upTo.apply(t - 1));
   }
 
@@ -130,7 +188,8 @@ class ReductionTest extends OnDevice {
       ReductionTestKernels.on(jvm).rounded(Launch.grid(1).block(threads), values, onJvm);
     }
     assertThat(out).isDeepEqualTo(onJvm);
-    assertThat((double) out[0][0]).isCloseTo(IntStream.range(0, threads).mapToDouble(t -> values[t]).sum(), within(1e-3));
+    assertThat((double) out[0][0])
+        .isCloseTo(IntStream.range(0, threads).mapToDouble(t -> values[t]).sum(), within(1e-3));
   }
 
   @GpuKernel

@@ -1,20 +1,21 @@
 package dev.warpbean.conformance;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Atomics;
 import dev.warpbean.device.Block;
 import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.BlockIdx;
-import dev.warpbean.GpuKernel;
-import java.util.stream.IntStream;
+import dev.warpbean.device.Shared;
+import dev.warpbean.device.ThreadIdx;
 import dev.warpbean.runtime.KernelInfo;
 import dev.warpbean.runtime.Launch;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.warpbean.device.Shared;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Static and launch-sized shared memory, and what a launcher tells of a kernel. */
 class SharedMemoryTest extends OnDevice {
@@ -45,7 +46,8 @@ class SharedMemoryTest extends OnDevice {
     int[] values = IntStream.range(0, bytes / 4).toArray();
     int[] lengths = new int[40];
     kernels.reverse(Launch.grid(1).block(40).sharedBytes(bytes), values, lengths);
-    assertThat(values).containsExactly(IntStream.range(0, bytes / 4).map(i -> bytes / 4 - 1 - i).toArray());
+    assertThat(values)
+        .containsExactly(IntStream.range(0, bytes / 4).map(i -> bytes / 4 - 1 - i).toArray());
     assertThat(lengths).containsOnly(bytes / 4);
   }
 
@@ -83,7 +85,14 @@ class SharedMemoryTest extends OnDevice {
     }
     Block.sync();
     if (x + y == 0) {
-      out[BlockIdx.x()] = (flags[1][2] ? 1 : 0) + bytes[5] + chars[1][2] + shorts[5] + floats[1][2] + doubles[5] + counter()[0];
+      out[BlockIdx.x()] =
+          (flags[1][2] ? 1 : 0)
+              + bytes[5]
+              + chars[1][2]
+              + shorts[5]
+              + floats[1][2]
+              + doubles[5]
+              + counter()[0];
     }
   }
 
@@ -91,7 +100,9 @@ class SharedMemoryTest extends OnDevice {
   void eachCallSiteIsOneZeroedArrayForEachBlock() {
     double[] out = new double[DEVICE.isGpu() ? 20_000 : 50];
     kernels.everyType(Launch.grid(out.length), out);
-    assertThat(out).containsExactly(IntStream.range(0, out.length).mapToDouble(block -> 121_097.5 + block).toArray());
+    assertThat(out)
+        .containsExactly(
+            IntStream.range(0, out.length).mapToDouble(block -> 121_097.5 + block).toArray());
   }
 
   @GpuKernel(block = 64)
@@ -113,8 +124,11 @@ class SharedMemoryTest extends OnDevice {
     assertThat(info.sharedBytes()).isEqualTo(40_960);
     assertThat(info.maxBlockSize()).isEqualTo(64);
     assertThat(info.bestBlockSize(0)).isEqualTo(64);
-    assertThat(info.cudaSource()).contains("__global__ void __launch_bounds__(64) " + info.symbol() + "(");
-    assertThat(info.occupancy(64, 0)).isBetween(0.01, 0.2).isGreaterThan(info.occupancy(64, 20_000));
+    assertThat(info.cudaSource())
+        .contains("__global__ void __launch_bounds__(64) " + info.symbol() + "(");
+    assertThat(info.occupancy(64, 0))
+        .isBetween(0.01, 0.2)
+        .isGreaterThan(info.occupancy(64, 20_000));
     assertThat(info.occupancy(128, 0)).isZero();
     assertThat(info.maxResidentBlocks(64, 0) % DEVICE.multiprocessors()).isZero();
     if (DEVICE.isGpu()) {
@@ -123,7 +137,10 @@ class SharedMemoryTest extends OnDevice {
       assertThat(info.localBytes()).isGreaterThanOrEqualTo(8000);
       assertThat(info.constantBytes()).isNotNegative();
     } else {
-      assertThat(List.of(info.architecture(), info.registers(), info.localBytes(), info.constantBytes())).containsExactly("jvm", 0, 0, 0);
+      assertThat(
+              List.of(
+                  info.architecture(), info.registers(), info.localBytes(), info.constantBytes()))
+          .containsExactly("jvm", 0, 0, 0);
     }
     int[] out = new int[64];
     kernels.hungry(Launch.grid(1).block(info.maxBlockSize()), 7, out);

@@ -1,101 +1,313 @@
 package dev.warpbean.conformance;
 
-import java.util.ArrayList;
-import dev.warpbean.device.BlockIdx;
-import org.junit.jupiter.api.DynamicTest;
-import dev.warpbean.GpuKernel;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import dev.warpbean.runtime.Launch;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Random;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
-import dev.warpbean.device.ThreadIdx;
-import dev.warpbean.device.Warp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.device.BlockIdx;
+import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.device.Warp;
+import dev.warpbean.runtime.Launch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 
 /** Every shuffle, of every type, in whole, partial and masked warps. */
 class ShuffleTest extends OnDevice {
   enum Direction {
-    INDEX, UP, DOWN, XOR
+    INDEX,
+    UP,
+    DOWN,
+    XOR
   }
 
   enum Form {
-    PLAIN, MASKED, SEGMENTED
+    PLAIN,
+    MASKED,
+    SEGMENTED
   }
 
   enum Kind {
-    BOOLEAN, BYTE, CHAR, SHORT, INT, LONG, FLOAT, DOUBLE, RECORD
+    BOOLEAN,
+    BYTE,
+    CHAR,
+    SHORT,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    RECORD
   }
 
   record Mixed(byte low, long all, char high) {}
 
   record Shuffle(Direction direction, Form form, int mask, int operand, int width) {
-boolean of(boolean v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    boolean of(boolean v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-byte of(byte v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    byte of(byte v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-char of(char v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    char of(char v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-short of(short v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    short of(short v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-int of(int v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    int of(int v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-long of(long v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    long of(long v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-float of(float v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    float of(float v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-double of(double v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    double of(double v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
-Mixed of(Mixed v) { return switch (direction) {
-case INDEX -> form == Form.PLAIN ? Warp.shuffle(v, operand) : form == Form.MASKED ? Warp.shuffle(mask, v, operand) : Warp.shuffle(mask, v, operand, width);
-case UP -> form == Form.PLAIN ? Warp.shuffleUp(v, operand) : form == Form.MASKED ? Warp.shuffleUp(mask, v, operand) : Warp.shuffleUp(mask, v, operand, width);
-case DOWN -> form == Form.PLAIN ? Warp.shuffleDown(v, operand) : form == Form.MASKED ? Warp.shuffleDown(mask, v, operand) : Warp.shuffleDown(mask, v, operand, width);
-case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASKED ? Warp.shuffleXor(mask, v, operand) : Warp.shuffleXor(mask, v, operand, width);
-}; }
+    Mixed of(Mixed v) {
+      return switch (direction) {
+        case INDEX ->
+            form == Form.PLAIN
+                ? Warp.shuffle(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffle(mask, v, operand)
+                    : Warp.shuffle(mask, v, operand, width);
+        case UP ->
+            form == Form.PLAIN
+                ? Warp.shuffleUp(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleUp(mask, v, operand)
+                    : Warp.shuffleUp(mask, v, operand, width);
+        case DOWN ->
+            form == Form.PLAIN
+                ? Warp.shuffleDown(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleDown(mask, v, operand)
+                    : Warp.shuffleDown(mask, v, operand, width);
+        case XOR ->
+            form == Form.PLAIN
+                ? Warp.shuffleXor(v, operand)
+                : form == Form.MASKED
+                    ? Warp.shuffleXor(mask, v, operand)
+                    : Warp.shuffleXor(mask, v, operand, width);
+      };
+    }
 
     long of(Kind kind, long bits) {
       return switch (kind) {
@@ -117,13 +329,18 @@ case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASK
     /** By the CUDA programming guide's description of the four shuffles. */
     int source(int lane) {
       int segment = lane / width;
-      long source = switch (direction) {
-        case INDEX -> segment * width + Math.floorMod(operand, width);
-        case UP -> (long) lane - operand;
-        case DOWN -> (long) lane + operand;
-        case XOR -> lane ^ operand;
-      };
-      boolean reachable = source >= 0 && (direction == Direction.XOR ? source / width <= segment : source / width == segment);
+      long source =
+          switch (direction) {
+            case INDEX -> segment * width + Math.floorMod(operand, width);
+            case UP -> (long) lane - operand;
+            case DOWN -> (long) lane + operand;
+            case XOR -> lane ^ operand;
+          };
+      boolean reachable =
+          source >= 0
+              && (direction == Direction.XOR
+                  ? source / width <= segment
+                  : source / width == segment);
       return reachable && (direction == Direction.INDEX || operand >= 0) ? (int) source : lane;
     }
   }
@@ -143,7 +360,8 @@ case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASK
     for (Kind kind : Kind.values()) {
       for (Direction direction : Direction.values()) {
         for (Form form : Form.values()) {
-          tests.add(dynamicTest(kind + " " + direction + " " + form, () -> check(kind, direction, form)));
+          tests.add(
+              dynamicTest(kind + " " + direction + " " + form, () -> check(kind, direction, form)));
         }
       }
     }
@@ -154,21 +372,43 @@ case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASK
     List<Shuffle> shuffles = new ArrayList<>();
     for (int mask : new int[] {-1, 0x7F3A_55C9}) {
       for (int operand : new int[] {0, 1, 5, 19, 37, -2}) {
-        shuffles.add(new Shuffle(direction, form, mask, operand, form == Form.SEGMENTED ? 1 << shuffles.size() % 5 + 1 : 32));
+        shuffles.add(
+            new Shuffle(
+                direction,
+                form,
+                mask,
+                operand,
+                form == Form.SEGMENTED ? 1 << shuffles.size() % 5 + 1 : 32));
       }
     }
     int threads = 42;
     Random random = new Random(1);
-    long[] given = LongStream.range(0, threads).map(i -> kind == Kind.BOOLEAN ? random.nextInt(2) : random.nextLong()).toArray();
+    long[] given =
+        LongStream.range(0, threads)
+            .map(i -> kind == Kind.BOOLEAN ? random.nextInt(2) : random.nextLong())
+            .toArray();
     long[][] values = shuffles.stream().map(shuffle -> given.clone()).toArray(long[][]::new);
-    ShuffleTestKernels.on(DEVICE).shuffle(Launch.grid(values.length).block(threads), kind, shuffles.toArray(Shuffle[]::new), values);
+    ShuffleTestKernels.on(DEVICE)
+        .shuffle(
+            Launch.grid(values.length).block(threads),
+            kind,
+            shuffles.toArray(Shuffle[]::new),
+            values);
     for (int block = 0; block < values.length; block++) {
       Shuffle shuffle = shuffles.get(block);
       IntPredicate takesPart = thread -> thread < threads && (shuffle.mask >> thread & 1) != 0;
-      assertThat(values[block]).as("%s", shuffle).containsExactly(IntStream.range(0, threads).mapToLong(thread -> {
-        int source = thread / 32 * 32 + shuffle.source(thread % 32);
-        return takesPart.test(thread) ? converted(kind, given[takesPart.test(source) ? source : thread]) : given[thread];
-      }).toArray());
+      assertThat(values[block])
+          .as("%s", shuffle)
+          .containsExactly(
+              IntStream.range(0, threads)
+                  .mapToLong(
+                      thread -> {
+                        int source = thread / 32 * 32 + shuffle.source(thread % 32);
+                        return takesPart.test(thread)
+                            ? converted(kind, given[takesPart.test(source) ? source : thread])
+                            : given[thread];
+                      })
+                  .toArray());
     }
   }
 
@@ -194,7 +434,10 @@ case XOR -> form == Form.PLAIN ? Warp.shuffleXor(v, operand) : form == Form.MASK
   void aMaskWithoutTheCallerOrABadWidthIsAFault() {
     ShuffleTestKernels kernels = ShuffleTestKernels.on(DEVICE);
     Launch warp = Launch.grid(1).block(32);
-    assertThat(faultOf(() -> kernels.misuse(warp, 0xFF, 32, new int[32])).getCause()).isInstanceOf(IllegalArgumentException.class).hasMessage("The mask must name the calling lane");
-    assertThat(faultOf(() -> kernels.misuse(warp, -1, 12, new int[32])).getCause()).hasMessageContaining("power of two");
+    assertThat(faultOf(() -> kernels.misuse(warp, 0xFF, 32, new int[32])).getCause())
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessage("The mask must name the calling lane");
+    assertThat(faultOf(() -> kernels.misuse(warp, -1, 12, new int[32])).getCause())
+        .hasMessageContaining("power of two");
   }
 }

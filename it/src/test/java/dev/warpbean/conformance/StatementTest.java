@@ -1,21 +1,24 @@
 package dev.warpbean.conformance;
 
-import java.util.function.BiConsumer;
-import dev.warpbean.GpuKernel;
-import java.util.function.IntBinaryOperator;
-import dev.warpbean.NoInline;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.warpbean.device.ThreadIdx;
-import dev.warpbean.Unroll;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.NoInline;
+import dev.warpbean.Unroll;
+import dev.warpbean.device.ThreadIdx;
+import java.util.function.BiConsumer;
+import java.util.function.IntBinaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each kernel here is also plain Java, which gives the expected result. */
 class StatementTest extends OnDevice {
   private static final int WIDTH = 4;
   private static final int[] PRIMES = {2, 3, 5, 7, 11, 1 << WIDTH};
-  private static final double[][] WEIGHTS = {{1.0 / 3, Double.NaN}, {-0.0, Double.NEGATIVE_INFINITY}};
+  private static final double[][] WEIGHTS = {
+    {1.0 / 3, Double.NaN}, {-0.0, Double.NEGATIVE_INFINITY}
+  };
   private static final char[] DIGITS = {'0', '1', 'f'};
   private static final float ROOT = (float) Math.sqrt(2);
 
@@ -146,17 +149,19 @@ class StatementTest extends OnDevice {
       case 8:
         out[0] *= 3;
     }
-    out[1] = switch (DIGITS[n % 3]) {
-      case '0' -> 10;
-      case 'f' -> {
-        for (int i = 0; ; i++) {
-          if (i > n) {
-            yield i;
-          }
-        }
-      }
-      default -> n++;
-    } + n;
+    out[1] =
+        switch (DIGITS[n % 3]) {
+              case '0' -> 10;
+              case 'f' -> {
+                for (int i = 0; ; i++) {
+                  if (i > n) {
+                    yield i;
+                  }
+                }
+              }
+              default -> n++;
+            }
+            + n;
     for (Suit suit : Suit.values()) {
       switch (suit) {
         case CLUBS -> {
@@ -168,10 +173,11 @@ class StatementTest extends OnDevice {
       out[3] += suit == Suit.SPADES ? 100 : suit.ordinal();
     }
     out[4] = (n % 2 == 0 ? Operator.PLUS : Operator.TIMES).applyAsInt(n, 3);
-    out[5] = switch (Suit.values()[n % 3]) {
-      case CLUBS, SPADES -> 1;
-      case HEARTS -> 2;
-    };
+    out[5] =
+        switch (Suit.values()[n % 3]) {
+          case CLUBS, SPADES -> 1;
+          case HEARTS -> 2;
+        };
   }
 
   private static int scoreOf(Scored scored, int x) {
@@ -228,7 +234,14 @@ class StatementTest extends OnDevice {
     int __LINE__ = 10;
     int 变量 = 11;
     int launch = 12;
-    template[0] = (long) sin + threadIdx * NULL + größe * a$b + a_b * thread + wb * errno + __LINE__ * 变量 + launch;
+    template[0] =
+        (long) sin
+            + threadIdx * NULL
+            + größe * a$b
+            + a_b * thread
+            + wb * errno
+            + __LINE__ * 变量
+            + launch;
   }
 
   @ParameterizedTest
@@ -253,7 +266,8 @@ class StatementTest extends OnDevice {
     assertThat(out).containsExactly(1 + 6 + 20 + 42 + 72 + 110 + 12);
   }
 
-  private static void compare(int n, BiConsumer<Integer, long[]> plainJava, BiConsumer<Integer, long[]> launch) {
+  private static void compare(
+      int n, BiConsumer<Integer, long[]> plainJava, BiConsumer<Integer, long[]> launch) {
     long[] expected = new long[8];
     long[] out = new long[8];
     plainJava.accept(n, expected);

@@ -1,18 +1,19 @@
 package dev.warpbean.conformance;
 
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warpbean.GpuKernel;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceLongs;
 import dev.warpbean.runtime.Event;
-import java.util.concurrent.Executor;
-import dev.warpbean.GpuKernel;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
 import dev.warpbean.runtime.Stream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** Streams, events, threads, and closing. */
 class StreamTest extends OnDevice {
@@ -36,8 +37,11 @@ class StreamTest extends OnDevice {
 
   @Test
   void anEventOrdersTwoStreams() {
-    try (Stream first = DEVICE.newStream(); Stream second = DEVICE.newStream();
-        DeviceLongs a = DEVICE.copyOf(new long[] {1}); DeviceLongs b = DEVICE.longs(1); DeviceLongs c = DEVICE.longs(1);
+    try (Stream first = DEVICE.newStream();
+        Stream second = DEVICE.newStream();
+        DeviceLongs a = DEVICE.copyOf(new long[] {1});
+        DeviceLongs b = DEVICE.longs(1);
+        DeviceLongs c = DEVICE.longs(1);
         Event start = first.record()) {
       StreamTestKernels onSecond = StreamTestKernels.on(second);
       StreamTestKernels.on(first).churn(ONE, SLOW, a, b);
@@ -54,7 +58,10 @@ class StreamTest extends OnDevice {
 
   @Test
   void copiesAndCloseWaitForTheStreamsThatUseAnArray() {
-    try (Stream stream = DEVICE.newStream(); DeviceLongs a = DEVICE.copyOf(new long[] {1}); DeviceLongs b = DEVICE.longs(1); DeviceLongs c = DEVICE.longs(1)) {
+    try (Stream stream = DEVICE.newStream();
+        DeviceLongs a = DEVICE.copyOf(new long[] {1});
+        DeviceLongs b = DEVICE.longs(1);
+        DeviceLongs c = DEVICE.longs(1)) {
       StreamTestKernels kernels = StreamTestKernels.on(stream);
       kernels.churn(ONE, SLOW, a, b);
       assertThat(b.toArray()).containsExactly(churned(SLOW, 1));
@@ -78,21 +85,39 @@ class StreamTest extends OnDevice {
   void anyThreadMayAllocateLaunchReadAndClose() {
     StreamTestKernels kernels = StreamTestKernels.on(DEVICE);
     Executor newThread = task -> new Thread(task).start();
-    List<CompletableFuture<Long>> results = LongStream.range(0, 16).mapToObj(start ->
-        CompletableFuture.supplyAsync(() -> DEVICE.copyOf(new long[] {start}), newThread).thenApplyAsync(cell -> {
-          IntStream.range(0, 50).forEach(i -> kernels.churn(ONE, 2, cell, cell));
-          return cell;
-        }, newThread).thenApplyAsync(cell -> {
-          try (cell) {
-            return cell.toArray()[0];
-          }
-        }, newThread)).toList();
-    assertThat(results.stream().map(CompletableFuture::join)).containsExactlyElementsOf(LongStream.range(0, 16).map(start -> churned(100, start)).boxed().toList());
+    List<CompletableFuture<Long>> results =
+        LongStream.range(0, 16)
+            .mapToObj(
+                start ->
+                    CompletableFuture.supplyAsync(
+                            () -> DEVICE.copyOf(new long[] {start}), newThread)
+                        .thenApplyAsync(
+                            cell -> {
+                              IntStream.range(0, 50)
+                                  .forEach(i -> kernels.churn(ONE, 2, cell, cell));
+                              return cell;
+                            },
+                            newThread)
+                        .thenApplyAsync(
+                            cell -> {
+                              try (cell) {
+                                return cell.toArray()[0];
+                              }
+                            },
+                            newThread))
+            .toList();
+    assertThat(results.stream().map(CompletableFuture::join))
+        .containsExactlyElementsOf(
+            LongStream.range(0, 16).map(start -> churned(100, start)).boxed().toList());
   }
 
   @Test
   void aFaultBelongsToItsStreamAndComesOutOnce() {
-    try (Stream bad = DEVICE.newStream(); Stream good = DEVICE.newStream(); DeviceLongs empty = DEVICE.longs(0); DeviceLongs cell = DEVICE.longs(1); DeviceLongs other = DEVICE.longs(1);
+    try (Stream bad = DEVICE.newStream();
+        Stream good = DEVICE.newStream();
+        DeviceLongs empty = DEVICE.longs(0);
+        DeviceLongs cell = DEVICE.longs(1);
+        DeviceLongs other = DEVICE.longs(1);
         Event before = bad.record()) {
       StreamTestKernels.on(bad).churn(ONE, 1, empty, empty);
       StreamTestKernels.on(bad).churn(ONE, 5000, other, other);
@@ -101,7 +126,8 @@ class StreamTest extends OnDevice {
       before.synchronize();
       assertOutOfBounds(bad::synchronize, 0, 0);
       bad.synchronize();
-      assertThat(List.of(cell.toArray()[0], other.toArray()[0])).containsExactly(churned(1, 0), churned(5000, 0));
+      assertThat(List.of(cell.toArray()[0], other.toArray()[0]))
+          .containsExactly(churned(1, 0), churned(5000, 0));
     }
   }
 
@@ -117,8 +143,12 @@ class StreamTest extends OnDevice {
     kernels.churn(ONE, 1, empty, empty);
     assertOutOfBounds(device::close, 0, 0);
     device.close();
-    assertThatThrownBy(() -> kernels.churn(ONE, 1, empty, empty)).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
-    assertThatThrownBy(() -> device.longs(1)).isInstanceOf(IllegalStateException.class).hasMessage("The device is closed.");
+    assertThatThrownBy(() -> kernels.churn(ONE, 1, empty, empty))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("closed");
+    assertThatThrownBy(() -> device.longs(1))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessage("The device is closed.");
     assertThatThrownBy(empty::toArray).hasMessage("The array is closed.");
   }
 }

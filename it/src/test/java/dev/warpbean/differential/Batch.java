@@ -1,34 +1,37 @@
 package dev.warpbean.differential;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.Tools;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import javax.tools.ToolProvider;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Some subjects, compiled together as the class {@code Subjects} by javac and the processor. */
 record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   static Batch compile(List<Subject> subjects, Path folder) throws IOException {
-    StringBuilder source = new StringBuilder("public class Subjects {\n").append(RandomExpressions.HELPERS);
+    StringBuilder source =
+        new StringBuilder("public class Subjects {\n").append(RandomExpressions.HELPERS);
     for (Subject subject : subjects) {
-      source.append("@dev.warpbean.GpuKernel public static void ").append(subject.name()).append("(long[] in, long[] out) {\n").append(String.join("\n", subject.body())).append("\n}\n");
+      source
+          .append("@dev.warpbean.GpuKernel public static void ")
+          .append(subject.name())
+          .append("(long[] in, long[] out) {\n")
+          .append(String.join("\n", subject.body()))
+          .append("\n}\n");
     }
     Files.createDirectories(folder);
-    Path file = Files.writeString(folder.resolve("Subjects.java"), source.append("}\n"));
-    ByteArrayOutputStream messages = new ByteArrayOutputStream();
-    int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, "-nowarn", "-processor", "dev.warpbean.processor.WarpbeanProcessor",
-        "-cp", System.getProperty("java.class.path"), "-d", folder.toString(), file.toString());
-    assertThat(status).as(messages.toString(UTF_8)).isZero();
-    return new Batch(subjects, folder, new URLClassLoader(new URL[] {folder.toUri().toURL()}, Batch.class.getClassLoader()));
+    Tools.javac(Files.writeString(folder.resolve("Subjects.java"), source.append("}\n")));
+    return new Batch(
+        subjects,
+        folder,
+        new URLClassLoader(new URL[] {folder.toUri().toURL()}, Batch.class.getClassLoader()));
   }
 
   Path generated(String name) {
@@ -39,7 +42,8 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   List<String> runOnJvm() throws ReflectiveOperationException {
     List<String> outcomes = new ArrayList<>();
     for (Subject subject : subjects) {
-      java.lang.reflect.Method method = loader.loadClass("Subjects").getMethod(subject.name(), long[].class, long[].class);
+      java.lang.reflect.Method method =
+          loader.loadClass("Subjects").getMethod(subject.name(), long[].class, long[].class);
       for (long[] input : subject.inputs()) {
         long[] out = new long[Subject.OUTPUTS];
         try {
@@ -54,7 +58,13 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   }
 
   static String outcome(Throwable thrown) {
-    return thrown + " at line " + Arrays.stream(thrown.getStackTrace()).filter(frame -> frame.getClassName().startsWith("Subjects")).findFirst().orElseThrow().getLineNumber();
+    return thrown
+        + " at line "
+        + Arrays.stream(thrown.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("Subjects"))
+            .findFirst()
+            .orElseThrow()
+            .getLineNumber();
   }
 
   List<String> mismatches(List<String> expected, List<String> actual) {
@@ -64,7 +74,16 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
     for (Subject subject : subjects) {
       for (long[] input : subject.inputs()) {
         if (!expected.get(run).equals(actual.get(run))) {
-          mismatches.add(subject.name() + " of " + Arrays.toString(input) + " in " + folder + "\n  Java: " + expected.get(run) + "\n  C++:  " + actual.get(run));
+          mismatches.add(
+              subject.name()
+                  + " of "
+                  + Arrays.toString(input)
+                  + " in "
+                  + folder
+                  + "\n  Java: "
+                  + expected.get(run)
+                  + "\n  C++:  "
+                  + actual.get(run));
         }
         run++;
       }

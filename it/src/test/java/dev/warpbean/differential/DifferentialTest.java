@@ -1,21 +1,22 @@
 package dev.warpbean.differential;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.GpuKernel;
+import dev.warpbean.Tools;
 import dev.warpbean.runtime.Device;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.nio.file.Files;
 import java.util.concurrent.Future;
-import dev.warpbean.GpuKernel;
-import java.util.List;
 import java.util.stream.LongStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.warpbean.Tools;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compares the JVM with the generated C++, bit for bit and fault for fault: on the host with g++,
@@ -34,20 +35,30 @@ class DifferentialTest {
   @Test
   void randomKernelsGiveJavasAnswers() throws Exception {
     long first = Long.getLong("differential.firstSeed", 0);
-    List<String> outcomes = compare(LongStream.range(first, first + Integer.getInteger("differential.kernels", 300)).mapToObj(RandomKernel::of).toList());
+    List<String> outcomes =
+        compare(
+            LongStream.range(first, first + Integer.getInteger("differential.kernels", 300))
+                .mapToObj(RandomKernel::of)
+                .toList());
     // A generator whose kernels nearly all fault, or never do, would prove little.
-    assertThat((double) outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count() / outcomes.size()).isBetween(0.02, 0.4);
+    assertThat(
+            (double) outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count()
+                / outcomes.size())
+        .isBetween(0.02, 0.4);
   }
 
   @Test
   void everyExactJdkMethodGivesJavasAnswers() throws Exception {
-    assertThat(compare(JdkSubjects.all())).hasSizeGreaterThan(100 * 300).anyMatch(outcome -> outcome.contains("long overflow"));
+    assertThat(compare(JdkSubjects.all()))
+        .hasSizeGreaterThan(100 * 300)
+        .anyMatch(outcome -> outcome.contains("long overflow"));
   }
 
   @Test
   void aWrongShiftMaskIsFound() throws Exception {
     Tools.requireGpp();
-    Batch batch = Batch.compile(LongStream.range(0, BATCH_SIZE).mapToObj(RandomKernel::of).toList(), folder);
+    Batch batch =
+        Batch.compile(LongStream.range(0, BATCH_SIZE).mapToObj(RandomKernel::of).toList(), folder);
     Path header = batch.generated("warpbean/arithmetic.cuh");
     String right = Files.readString(header);
     assertThat(right).contains("count & (bits_in<T> - 1)");
@@ -69,18 +80,27 @@ class DifferentialTest {
       List<Callable<List<String>>> batches = new ArrayList<>();
       for (int first = 0; first < subjects.size(); first += BATCH_SIZE) {
         List<Subject> some = subjects.subList(first, Math.min(subjects.size(), first + BATCH_SIZE));
-        batches.add(() -> {
-          Batch batch = Batch.compile(some, folder.resolve(some.get(0).name()));
-          List<String> expected = batch.runOnJvm();
-          mismatches.addAll(batch.mismatches(expected, onGpu ? GpuRun.of(batch, device, architecture) : HostRun.of(batch)));
-          return expected;
-        });
+        batches.add(
+            () -> {
+              Batch batch = Batch.compile(some, folder.resolve(some.get(0).name()));
+              List<String> expected = batch.runOnJvm();
+              mismatches.addAll(
+                  batch.mismatches(
+                      expected,
+                      onGpu ? GpuRun.of(batch, device, architecture) : HostRun.of(batch)));
+              return expected;
+            });
       }
       for (Future<List<String>> batch : pool.invokeAll(batches)) {
         outcomes.addAll(batch.get());
       }
-      System.out.printf("%d kernels, %d runs of which %d fault, on %s: %d mismatches%n", subjects.size(), outcomes.size(),
-          outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count(), onGpu ? device.name() : "the host", mismatches.size());
+      System.out.printf(
+          "%d kernels, %d runs of which %d fault, on %s: %d mismatches%n",
+          subjects.size(),
+          outcomes.size(),
+          outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count(),
+          onGpu ? device.name() : "the host",
+          mismatches.size());
     } finally {
       pool.shutdownNow();
     }

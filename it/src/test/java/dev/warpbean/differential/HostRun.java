@@ -1,15 +1,15 @@
 package dev.warpbean.differential;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import dev.warpbean.Tools;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
-import java.nio.file.StandardCopyOption;
 import java.util.StringJoiner;
-import dev.warpbean.Tools;
+import java.util.stream.Collectors;
 
 /** Builds a batch's generated C++ for the host, with UBSan, and runs it. */
 final class HostRun {
@@ -18,7 +18,8 @@ final class HostRun {
   /** The outcomes, as {@link Batch#runOnJvm} spells them. Undefined behaviour fails the test. */
   static List<String> of(Batch batch) throws IOException, InterruptedException {
     Properties manifest = new Properties();
-    try (InputStream in = Files.newInputStream(batch.generated("Subjects.manifest")); InputStream harness = HostRun.class.getResourceAsStream("host.cpp")) {
+    try (InputStream in = Files.newInputStream(batch.generated("Subjects.manifest"));
+        InputStream harness = HostRun.class.getResourceAsStream("host.cpp")) {
       manifest.load(in);
       Files.copy(harness, batch.generated("host.cpp"), StandardCopyOption.REPLACE_EXISTING);
     }
@@ -27,12 +28,30 @@ final class HostRun {
     for (int i = 0; i < batch.subjects().size(); i++) {
       symbols.add(manifest.getProperty("kernel." + i + ".symbol"));
       for (long[] values : batch.subjects().get(i).inputs()) {
-        input.append(i).append(Arrays.stream(values).mapToObj(value -> " " + value).collect(Collectors.joining())).append('\n');
+        input
+            .append(i)
+            .append(
+                Arrays.stream(values).mapToObj(value -> " " + value).collect(Collectors.joining()))
+            .append('\n');
       }
     }
     Files.writeString(batch.generated("input"), input);
-    run(batch, "g++", "-std=c++17", "-w", "-fsanitize=undefined,float-cast-overflow", "-fno-sanitize=null,alignment,pointer-overflow", "-fno-sanitize-recover=all", symbols.toString(), "host.cpp", "-o", "host");
-    return run(batch, batch.generated("host").toString()).lines().map(line -> line.startsWith("[") ? line : fault(line.split(" ", -1), manifest)).toList();
+    run(
+        batch,
+        "g++",
+        "-std=c++17",
+        "-w",
+        "-fsanitize=undefined,float-cast-overflow",
+        "-fno-sanitize=null,alignment,pointer-overflow",
+        "-fno-sanitize-recover=all",
+        symbols.toString(),
+        "host.cpp",
+        "-o",
+        "host");
+    return run(batch, batch.generated("host").toString())
+        .lines()
+        .map(line -> line.startsWith("[") ? line : fault(line.split(" ", -1), manifest))
+        .toList();
   }
 
   /** From the site's number and its values. */
@@ -40,21 +59,28 @@ final class HostRun {
     String site = "site." + words[0] + ".";
     StringBuilder text = new StringBuilder(manifest.getProperty(site + "target")).append(": ");
     int next = 1;
-    for (int i = 0; i < Integer.parseInt(manifest.getProperty(site + "argument.0.piece.count")); i++) {
+    for (int i = 0;
+        i < Integer.parseInt(manifest.getProperty(site + "argument.0.piece.count"));
+        i++) {
       String piece = site + "argument.0.piece." + i + ".";
       long bits = manifest.containsKey(piece + "type") ? Long.parseLong(words[next++]) : 0;
-      text.append(switch (manifest.getProperty(piece + "type", "")) {
-        case "int" -> String.valueOf((int) bits);
-        case "long" -> String.valueOf(bits);
-        case "float" -> String.valueOf(Float.intBitsToFloat((int) bits));
-        case "double" -> String.valueOf(Double.longBitsToDouble(bits));
-        default -> manifest.getProperty(piece + "text");
-      });
+      text.append(
+          switch (manifest.getProperty(piece + "type", "")) {
+            case "int" -> String.valueOf((int) bits);
+            case "long" -> String.valueOf(bits);
+            case "float" -> String.valueOf(Float.intBitsToFloat((int) bits));
+            case "double" -> String.valueOf(Double.longBitsToDouble(bits));
+            default -> manifest.getProperty(piece + "text");
+          });
     }
     return text + " at line " + manifest.getProperty(site + "line");
   }
 
-  private static String run(Batch batch, String... command) throws IOException, InterruptedException {
-    return Tools.run(new ProcessBuilder(command).directory(batch.generated("").toFile()).redirectInput(batch.generated("input").toFile()));
+  private static String run(Batch batch, String... command)
+      throws IOException, InterruptedException {
+    return Tools.run(
+        new ProcessBuilder(command)
+            .directory(batch.generated("").toFile())
+            .redirectInput(batch.generated("input").toFile()));
   }
 }

@@ -6,7 +6,8 @@ import java.util.Random;
 /** Makes Java expressions of an exact type, over the variables of a {@link RandomKernel}. */
 final class RandomExpressions {
   /** What random kernels call. */
-  static final String HELPERS = """
+  static final String HELPERS =
+      """
       enum Tone { LOW, MID, HIGH }
       record Point(int x, float y, byte z) {
         Point { z = (byte) (z | 1); }
@@ -39,20 +40,56 @@ final class RandomExpressions {
 
   String of(Primitive type, int depth) {
     if (depth == 0) {
-      return random.nextInt(4) == 0 ? type.randomLiteral(random) : inLambda ? "final_" + type : variable(type);
+      return random.nextInt(4) == 0
+          ? type.randomLiteral(random)
+          : inLambda ? "final_" + type : variable(type);
     }
     int below = depth - 1;
-    return "(" + switch (random.nextInt(16)) {
-      case 0 -> of(Primitive.BOOLEAN, below) + " ? " + of(type, below) + " : " + of(type, below);
-      case 1, 2 -> inLambda ? of(type, below) : assignment(type, below);
-      case 3 -> "(" + type + ") pick(" + of(Primitive.BOOLEAN, below) + ", " + of(type, below) + ", " + of(type, below) + ")";
-      case 4 -> lambda(type, below);
-      case 5 -> "(" + type + ") new Pair<>(" + of(anyType(), below) + ", " + of(type, below) + ").swap().first()";
-      case 6 -> "switch (" + tone(below) + ") { case LOW -> " + of(type, below) + "; case MID -> { if (" + of(Primitive.BOOLEAN, below) + ") " + yielding(type, 0) + yielding(type, below) + " } case HIGH -> " + of(type, 0) + "; }";
-      case 7, 8 -> type == Primitive.BOOLEAN ? "!" + of(type, below) : "(" + type + ") " + of(oneOf(NUMERIC), below);
-      case 9 -> type == Primitive.BOOLEAN ? of(type, 0) : "(" + type + ") " + stored(below);
-      default -> type == Primitive.BOOLEAN ? condition(below) : arithmetic(type, below);
-    } + ")";
+    return "("
+        + switch (random.nextInt(16)) {
+          case 0 ->
+              of(Primitive.BOOLEAN, below) + " ? " + of(type, below) + " : " + of(type, below);
+          case 1, 2 -> inLambda ? of(type, below) : assignment(type, below);
+          case 3 ->
+              "("
+                  + type
+                  + ") pick("
+                  + of(Primitive.BOOLEAN, below)
+                  + ", "
+                  + of(type, below)
+                  + ", "
+                  + of(type, below)
+                  + ")";
+          case 4 -> lambda(type, below);
+          case 5 ->
+              "("
+                  + type
+                  + ") new Pair<>("
+                  + of(anyType(), below)
+                  + ", "
+                  + of(type, below)
+                  + ").swap().first()";
+          case 6 ->
+              "switch ("
+                  + tone(below)
+                  + ") { case LOW -> "
+                  + of(type, below)
+                  + "; case MID -> { if ("
+                  + of(Primitive.BOOLEAN, below)
+                  + ") "
+                  + yielding(type, 0)
+                  + yielding(type, below)
+                  + " } case HIGH -> "
+                  + of(type, 0)
+                  + "; }";
+          case 7, 8 ->
+              type == Primitive.BOOLEAN
+                  ? "!" + of(type, below)
+                  : "(" + type + ") " + of(oneOf(NUMERIC), below);
+          case 9 -> type == Primitive.BOOLEAN ? of(type, 0) : "(" + type + ") " + stored(below);
+          default -> type == Primitive.BOOLEAN ? condition(below) : arithmetic(type, below);
+        }
+        + ")";
   }
 
   /** An assignment, compound assignment, increment or decrement. */
@@ -67,7 +104,8 @@ final class RandomExpressions {
       case 1 -> random.nextBoolean() ? place + oneOf("++", "--") : oneOf("++", "--") + place;
       case 2, 3 -> place + " " + oneOf("+=", "-=", "*=") + " " + of(oneOf(NUMERIC), depth);
       case 4 -> place + " " + oneOf("/=", "%=") + " " + divisor(oneOf(NUMERIC), depth);
-      default -> place + " " + oneOf("&=", "|=", "^=", "<<=", ">>=", ">>>=") + " " + of(whole, depth);
+      default ->
+          place + " " + oneOf("&=", "|=", "^=", "<<=", ">>=", ">>>=") + " " + of(whole, depth);
     };
   }
 
@@ -86,17 +124,22 @@ final class RandomExpressions {
   }
 
   private String element(Primitive type, int depth) {
-    return type == Primitive.LONG ? "grid[" + index(depth, 2) + "][" + index(depth, 2) + "]" : type + "s[" + index(depth, 4) + "]";
+    return type == Primitive.LONG
+        ? "grid[" + index(depth, 2) + "][" + index(depth, 2) + "]"
+        : type + "s[" + index(depth, 4) + "]";
   }
 
   /** Now and then out of bounds. */
   private String index(int depth, int length) {
-    return of(Primitive.INT, Math.min(depth, 1)) + (random.nextInt(40) == 0 ? " % " + (length + 1) : " & " + (length - 1));
+    return of(Primitive.INT, Math.min(depth, 1))
+        + (random.nextInt(40) == 0 ? " % " + (length + 1) : " & " + (length - 1));
   }
 
   /** Now and then zero. */
   private String divisor(Primitive type, int depth) {
-    return type.isFloating() || random.nextInt(15) == 0 ? of(type, depth) : "(" + of(type, depth) + " | 1)";
+    return type.isFloating() || random.nextInt(15) == 0
+        ? of(type, depth)
+        : "(" + of(type, depth) + " | 1)";
   }
 
   private String stored(int depth) {
@@ -104,9 +147,24 @@ final class RandomExpressions {
       case 0 -> element(oneOf(NUMERIC), depth);
       case 1 -> "TABLE[" + index(depth, 4) + "]";
       case 2 -> "bump(ints, " + of(Primitive.INT, depth) + ")";
-      case 3 -> "sum(" + of(Primitive.INT, depth) + ", " + of(Primitive.LONG, depth) + ", " + of(Primitive.CHAR, 0) + ")";
-      case 4 -> "(point = point.moved(" + of(Primitive.LONG, depth) + "))." + oneOf("x()", "y()", "z");
-      default -> "new Point(" + of(Primitive.SHORT, depth) + ", " + of(Primitive.LONG, depth) + ", " + of(Primitive.BYTE, depth) + ").y()";
+      case 3 ->
+          "sum("
+              + of(Primitive.INT, depth)
+              + ", "
+              + of(Primitive.LONG, depth)
+              + ", "
+              + of(Primitive.CHAR, 0)
+              + ")";
+      case 4 ->
+          "(point = point.moved(" + of(Primitive.LONG, depth) + "))." + oneOf("x()", "y()", "z");
+      default ->
+          "new Point("
+              + of(Primitive.SHORT, depth)
+              + ", "
+              + of(Primitive.LONG, depth)
+              + ", "
+              + of(Primitive.BYTE, depth)
+              + ").y()";
     };
   }
 
@@ -118,17 +176,37 @@ final class RandomExpressions {
     String parameter = "p" + names++;
     inLambda = true;
     String use = from == Primitive.BOOLEAN ? parameter : parameter + " > " + of(from, 0);
-    String body = "(" + type + ") (" + use + " ? " + of(type, depth) + " : " + (repeats ? "(" + type + ") " + parameter : of(type, 0)) + ")";
+    String body =
+        "("
+            + type
+            + ") ("
+            + use
+            + " ? "
+            + of(type, depth)
+            + " : "
+            + (repeats ? "(" + type + ") " + parameter : of(type, 0))
+            + ")";
     inLambda = outer;
-    String function = repeats ? "Subjects.<" + type.box() + ">twice" : "Subjects.<" + from.box() + ", " + type.box() + ">apply";
+    String function =
+        repeats
+            ? "Subjects.<" + type.box() + ">twice"
+            : "Subjects.<" + from.box() + ", " + type.box() + ">apply";
     return "(" + type + ") " + function + "(" + parameter + " -> " + body + ", " + argument + ")";
   }
 
   private String condition(int depth) {
     if (random.nextBoolean()) {
-      return of(Primitive.BOOLEAN, depth) + " " + oneOf("&&", "||", "&", "|", "^", "==", "!=") + " " + of(Primitive.BOOLEAN, depth);
+      return of(Primitive.BOOLEAN, depth)
+          + " "
+          + oneOf("&&", "||", "&", "|", "^", "==", "!=")
+          + " "
+          + of(Primitive.BOOLEAN, depth);
     }
-    return of(oneOf(NUMERIC), depth) + " " + oneOf("<", "<=", ">", ">=", "==", "!=") + " " + of(oneOf(NUMERIC), depth);
+    return of(oneOf(NUMERIC), depth)
+        + " "
+        + oneOf("<", "<=", ">", ">=", "==", "!=")
+        + " "
+        + of(oneOf(NUMERIC), depth);
   }
 
   /** The operands are of any types that promote to the result's. */
@@ -146,9 +224,15 @@ final class RandomExpressions {
       case 0, 1, 2 -> of(left, depth) + " " + oneOf("+", "-", "*") + " " + of(right, depth);
       case 3, 4 -> of(left, depth) + " " + oneOf("/", "%") + " " + divisor(right, depth);
       case 5 -> (wide.isFloating() ? oneOf("- ", "+ ") : oneOf("- ", "+ ", "~")) + of(full, depth);
-      case 6 -> "Math." + oneOf("min", "max") + "(" + of(left, depth) + ", " + of(right, depth) + ")";
+      case 6 ->
+          "Math." + oneOf("min", "max") + "(" + of(left, depth) + ", " + of(right, depth) + ")";
       case 7 -> of(left, depth) + " " + oneOf("&", "|", "^") + " " + of(right, depth);
-      default -> of(full, depth) + " " + oneOf("<<", ">>", ">>>") + " " + of(oneOf(NUMERIC.subList(0, 5)), depth);
+      default ->
+          of(full, depth)
+              + " "
+              + oneOf("<<", ">>", ">>>")
+              + " "
+              + of(oneOf(NUMERIC.subList(0, 5)), depth);
     };
   }
 

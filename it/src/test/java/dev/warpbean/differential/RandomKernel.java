@@ -1,10 +1,10 @@
 package dev.warpbean.differential;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Makes a kernel of nested control flow from a seed. Every loop has a counter that ends it. */
 final class RandomKernel {
@@ -26,30 +26,75 @@ final class RandomKernel {
   }
 
   private Subject subject(String name) {
-    List<String> results = new ArrayList<>(List.of("point.x()", Primitive.FLOAT.encode("point.y()"), "point.z()", "sum(grid[0]) - sum(grid[1])"));
+    List<String> results =
+        new ArrayList<>(
+            List.of(
+                "point.x()",
+                Primitive.FLOAT.encode("point.y()"),
+                "point.z()",
+                "sum(grid[0]) - sum(grid[1])"));
     for (Primitive type : Primitive.values()) {
       for (int copy = 0; copy < 2; copy++) {
-        lines.add(type + " " + type + "_" + copy + " = " + type.decode("in[" + (2 * type.ordinal() + copy) + "]") + ";");
+        lines.add(
+            type
+                + " "
+                + type
+                + "_"
+                + copy
+                + " = "
+                + type.decode("in[" + (2 * type.ordinal() + copy) + "]")
+                + ";");
         results.add(type.encode(type + "_" + copy));
       }
       lines.add(type + " final_" + type + " = " + type + "_0;");
       if (type != Primitive.LONG) {
-        lines.add(type + "[] " + type + "s = {" + type + "_1, " + type.randomLiteral(random) + ", " + type + "_0, " + type + "_1};");
-        results.add(IntStream.range(0, 4).mapToObj(i -> type.encode(type + "s[" + i + "]")).collect(Collectors.joining(", ", "sum(", ")")));
+        lines.add(
+            type
+                + "[] "
+                + type
+                + "s = {"
+                + type
+                + "_1, "
+                + type.randomLiteral(random)
+                + ", "
+                + type
+                + "_0, "
+                + type
+                + "_1};");
+        results.add(
+            IntStream.range(0, 4)
+                .mapToObj(i -> type.encode(type + "s[" + i + "]"))
+                .collect(Collectors.joining(", ", "sum(", ")")));
       }
     }
     lines.add("long[][] grid = {{long_0, 1}, {-1, long_1}};");
     lines.add("Point point = new Point(int_0, float_0, byte_0);");
     statements(5, 2);
-    IntStream.range(0, results.size()).forEach(i -> lines.add("out[" + i + "] = " + results.get(i) + ";"));
-    List<long[]> inputs = IntStream.range(0, RUNS).mapToObj(run -> IntStream.range(0, Subject.INPUTS).mapToLong(i -> Primitive.values()[i / 2].randomBits(random)).toArray()).toList();
+    IntStream.range(0, results.size())
+        .forEach(i -> lines.add("out[" + i + "] = " + results.get(i) + ";"));
+    List<long[]> inputs =
+        IntStream.range(0, RUNS)
+            .mapToObj(
+                run ->
+                    IntStream.range(0, Subject.INPUTS)
+                        .mapToLong(i -> Primitive.values()[i / 2].randomBits(random))
+                        .toArray())
+            .toList();
     return new Subject(name, lines, inputs);
   }
 
   private void statements(int count, int depth) {
     for (int i = 0; i < count; i++) {
       switch (random.nextInt(depth == 0 ? 4 : 9)) {
-        case 0 -> lines.add(loops.isEmpty() ? trace() : "if " + condition() + (random.nextBoolean() ? " break " : " continue ") + loops.get(random.nextInt(loops.size())) + ";");
+        case 0 ->
+            lines.add(
+                loops.isEmpty()
+                    ? trace()
+                    : "if "
+                        + condition()
+                        + (random.nextBoolean() ? " break " : " continue ")
+                        + loops.get(random.nextInt(loops.size()))
+                        + ";");
         case 1 -> lines.add(trace());
         case 2, 3 -> lines.add(expressions.assignment(expressions.anyType(), 2) + ";");
         case 4 -> branch(depth - 1);
@@ -80,8 +125,16 @@ final class RandomKernel {
 
   private void choice(int depth) {
     boolean onEnum = random.nextBoolean();
-    lines.add("switch (" + (onEnum ? expressions.tone(1) : "(char) (" + expressions.of(Primitive.INT, 1) + " & 3)") + ") {");
-    for (String label : onEnum ? List.of("case HIGH:", "default:", "case LOW:") : List.of("case 0, 2:", "default:", "case 1:")) {
+    lines.add(
+        "switch ("
+            + (onEnum
+                ? expressions.tone(1)
+                : "(char) (" + expressions.of(Primitive.INT, 1) + " & 3)")
+            + ") {");
+    for (String label :
+        onEnum
+            ? List.of("case HIGH:", "default:", "case LOW:")
+            : List.of("case 0, 2:", "default:", "case 1:")) {
       block(label, depth);
       lines.add(random.nextBoolean() ? "break;" : "");
     }
@@ -94,12 +147,27 @@ final class RandomKernel {
     int kind = random.nextInt(4);
     lines.add(kind >= 2 ? "int " + counter + " = 3;" : "");
     loops.add(label);
-    block(label + ": " + switch (kind) {
-      case 0 -> "for (int " + counter + " = 0; " + counter + " < 3 && " + condition() + "; " + counter + "++, " + expressions.assignment(expressions.anyType(), 1) + ") {";
-      case 1 -> "for (long " + counter + " : ints) { long_1 ^= " + counter + ";";
-      case 2 -> "while (" + counter + "-- > 0 & " + condition() + ") {";
-      default -> "do {";
-    }, depth);
+    block(
+        label
+            + ": "
+            + switch (kind) {
+              case 0 ->
+                  "for (int "
+                      + counter
+                      + " = 0; "
+                      + counter
+                      + " < 3 && "
+                      + condition()
+                      + "; "
+                      + counter
+                      + "++, "
+                      + expressions.assignment(expressions.anyType(), 1)
+                      + ") {";
+              case 1 -> "for (long " + counter + " : ints) { long_1 ^= " + counter + ";";
+              case 2 -> "while (" + counter + "-- > 0 & " + condition() + ") {";
+              default -> "do {";
+            },
+        depth);
     loops.remove(label);
     lines.add(kind == 3 ? "} while (" + condition() + " && --" + counter + " > 0);" : "}");
   }

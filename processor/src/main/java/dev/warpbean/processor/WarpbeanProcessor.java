@@ -43,6 +43,8 @@ public final class WarpbeanProcessor extends AbstractProcessor {
   }
 
   @Override
+  @SuppressWarnings(
+      "DoNotClaimAnnotations") // Unclaimed, they would fail users' -Xlint:all -Werror.
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     if (launchers == null) {
       Optional<Javac> javac = Javac.of(processingEnv);

@@ -4,7 +4,6 @@ import dev.warpbean.runtime.internal.ElementType;
 import dev.warpbean.runtime.internal.ParameterSpec;
 import dev.warpbean.runtime.internal.Rows;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** A launch on Java arrays: copies them in, runs, waits, and copies back what may be written. */
 final class JavaArrayCall implements AutoCloseable {
@@ -12,7 +11,7 @@ final class JavaArrayCall implements AutoCloseable {
   private final Device device;
 
   /** By Java array, so that one array given twice is one array on the device too. */
-  private final Map<Object, Copy> copies = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Copy> copies = new IdentityHashMap<>();
 
   private static final class Copy {
     final ParameterSpec parameter;
@@ -53,7 +52,7 @@ final class JavaArrayCall implements AutoCloseable {
     if (copies.values().stream().allMatch(copy -> copy.parameter.rank() == 1)) {
       return;
     }
-    Map<Object, Copy> owners = new IdentityHashMap<>();
+    IdentityHashMap<Object, Copy> owners = new IdentityHashMap<>();
     for (Copy copy : copies.values()) {
       for (Object row : copy.rows.all()) {
         Copy other = owners.put(row, copy);

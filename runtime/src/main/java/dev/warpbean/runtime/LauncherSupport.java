@@ -5,7 +5,6 @@ import dev.warpbean.runtime.internal.PrimitiveType;
 import dev.warpbean.runtime.internal.RecordType;
 import java.lang.invoke.MethodHandles;
 import java.nio.ByteBuffer;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +29,8 @@ public final class LauncherSupport {
     void run(int kernel, Object[] arguments, Threads threads) throws Throwable;
   }
 
-  /** GPU threads to play, in runs along x. A loop over one run makes no call that the JIT cannot see through. */
+  /** A run of GPU threads along x. A loop over it makes no call that the JIT cannot see through. */
   public interface Threads {
-    /** Moves to the next run; false if there is none. */
-    boolean nextRun();
 
     /** The run's first x. */
     int first();

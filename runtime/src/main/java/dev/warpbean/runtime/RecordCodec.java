@@ -1,6 +1,6 @@
 package dev.warpbean.runtime;
 
-import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.RecordType;
 
 /**
  * How a record or an enum is laid out on a device. A launcher has one for each such type that its
@@ -9,9 +9,9 @@ import dev.warpbean.runtime.internal.ElementType;
  * @param <R> the record or enum
  */
 public final class RecordCodec<R> {
-  final ElementType type;
+  final RecordType<R> type;
 
-  RecordCodec(ElementType type) {
+  RecordCodec(RecordType<R> type) {
     this.type = type;
   }
 

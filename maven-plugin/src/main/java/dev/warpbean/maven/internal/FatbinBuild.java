@@ -42,7 +42,10 @@ public record FatbinBuild(
     Map<KernelFile, Path> cached = new LinkedHashMap<>();
     for (KernelFile file : files) {
       cached.put(
-          file, cache.resolve(hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8)) + ".fatbin"));
+          file,
+          cache.resolve(
+              hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8))
+                  + ".fatbin"));
     }
     ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
     try {

@@ -18,7 +18,13 @@ record NvccCall(Architectures architectures, boolean deviceLink) {
     // linked one, unless nvlink is told to keep the kernels that no host code mentions.
     return List.of(
         command(compile, "-dc", "-o", "kernels.o"),
-        command(List.of("kernels.o", "-lcudadevrt"), "-dlink", "-Xnvlink=-ignore-host-info", "-fatbin", "-o", OUTPUT));
+        command(
+            List.of("kernels.o", "-lcudadevrt"),
+            "-dlink",
+            "-Xnvlink=-ignore-host-info",
+            "-fatbin",
+            "-o",
+            OUTPUT));
   }
 
   private List<String> command(List<String> inputs, String... action) {

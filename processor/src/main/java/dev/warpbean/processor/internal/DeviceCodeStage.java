@@ -24,7 +24,6 @@ import dev.warpbean.processor.internal.passes.Pipeline;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -78,15 +77,9 @@ public final class DeviceCodeStage {
         .join();
   }
 
-  /** An exception that reached javac would be shown as javac's own bug. */
   private void guarded(String className, Consumer<TypeElement> step) {
     TypeElement type = declarations.typeNamed(className).orElseThrow();
-    try {
-      step.accept(type);
-    } catch (RuntimeException | StackOverflowError e) {
-      reporter.error(
-          Problem.INTERNAL, type, e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList());
-    }
+    reporter.guard(type, () -> step.accept(type));
   }
 
   private void translate(TypeElement type) {
@@ -138,7 +131,7 @@ public final class DeviceCodeStage {
               .openOutputStream()) {
         out.write(content);
       } catch (IOException e) {
-        reporter.error(Problem.CANNOT_WRITE, origin, path, e.getMessage());
+        reporter.error(Problem.CANNOT_WRITE, origin, path, e);
       }
     }
   }

@@ -97,7 +97,7 @@ public final class LauncherStage {
               + launcher
               + ", and so is another class");
     } catch (IOException e) {
-      reporter.error(Problem.CANNOT_WRITE, kernelClass.type(), launcher, e.getMessage());
+      reporter.error(Problem.CANNOT_WRITE, kernelClass.type(), launcher, e);
     }
   }
 }

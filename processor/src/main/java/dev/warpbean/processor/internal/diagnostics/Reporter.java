@@ -1,10 +1,10 @@
 package dev.warpbean.processor.internal.diagnostics;
 
 import dev.warpbean.processor.internal.ir.Pos;
+import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import javax.annotation.processing.Messager;
 import javax.lang.model.element.Element;
@@ -21,7 +21,7 @@ public final class Reporter {
 
   private final @Nullable Messager messager;
   private final Locator locator;
-  private final Map<Pos, Set<Problem>> printed = new IdentityHashMap<>();
+  private final IdentityHashMap<Pos, Set<Problem>> printed = new IdentityHashMap<>();
   private int errors;
 
   public Reporter(@Nullable Messager messager, Locator locator) {
@@ -45,6 +45,18 @@ public final class Reporter {
 
   public void warning(Problem problem, Element element) {
     print(Diagnostic.Kind.WARNING, problem.message(List.of(), ""), element);
+  }
+
+  /** Runs {@code step}. An exception that reached javac would be shown as javac's own bug. */
+  public void guard(Element subject, Runnable step) {
+    try {
+      step.run();
+    } catch (RuntimeException | StackOverflowError e) {
+      error(
+          Problem.INTERNAL,
+          subject,
+          e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList());
+    }
   }
 
   /** Counts an error that javac reports itself. */

@@ -38,7 +38,13 @@ record Code(String text, Binding binding) {
 
   static Code infix(Code left, String operator, Code right, Binding binding) {
     Binding tighter =
-        binding == Binding.BITWISE ? Binding.PREFIX : Binding.values()[binding.ordinal() + 1];
+        switch (binding) {
+          case OR -> Binding.AND;
+          case AND -> Binding.COMPARISON;
+          case COMPARISON -> Binding.SUM;
+          case SUM -> Binding.PRODUCT;
+          default -> Binding.PREFIX;
+        };
     boolean chains = binding != Binding.BITWISE && binding != Binding.COMPARISON;
     return new Code(
         left.within(chains ? binding : tighter) + " " + operator + " " + right.within(tighter),

@@ -26,7 +26,7 @@ final class ExpressionWriter {
   private final ArithmeticWriter arithmetic;
   private final BoundCodeWriter boundCode;
   private final Map<Var, String> variables = new HashMap<>();
-  private final Map<Expr.Apply, String> localStorage = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr.Apply, String> localStorage = new IdentityHashMap<>();
 
   ExpressionWriter(Unit unit, Function function) {
     this.unit = unit;

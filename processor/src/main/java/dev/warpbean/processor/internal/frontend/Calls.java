@@ -64,6 +64,13 @@ final class Calls {
     if (print.isPresent()) {
       return print.get();
     }
+    if (qualifier != null
+        && in.elementIfAny(qualifier)
+            .flatMap(in::variable)
+            .filter(variable -> variable.type().equals(Type.Open.INVALID))
+            .isPresent()) {
+      return Expr.INVALID;
+    }
     refuseEarly(method, tree);
     boolean instance =
         !Declarations.has(method, Modifier.STATIC) && method.getKind() == ElementKind.METHOD;

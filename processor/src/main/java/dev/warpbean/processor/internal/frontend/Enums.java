@@ -71,8 +71,9 @@ final class Enums {
             type ->
                 parameters.add(
                     new Function.Parameter(
-                        in.newVar("value"), in.recover(() -> in.type(type, at), Type.INVALID))));
-    in.result = in.recover(() -> in.type(signature.getReturnType(), at), Type.INVALID);
+                        in.newVar("value"),
+                        in.recover(() -> in.type(type, at), Type.Open.INVALID))));
+    in.result = in.recover(() -> in.type(signature.getReturnType(), at), Type.Open.INVALID);
     List<Stmt> body =
         new ArrayList<>(overrides(owner, in.declarations.ref(method), parameters, pos));
     if (!Declarations.has(method, Modifier.ABSTRACT)) {
@@ -84,7 +85,7 @@ final class Enums {
   Function field(VariableElement field, Tree at) {
     Pos pos = in.pos(at);
     Function.Parameter self = in.declareSelf(Declarations.ownerOf(field), at);
-    Type type = in.recover(() -> in.type(field.asType(), at), Type.INVALID);
+    Type type = in.recover(() -> in.type(field.asType(), at), Type.Open.INVALID);
     List<Stmt> body =
         switchOn(
             self,

@@ -1,5 +1,7 @@
 package dev.warpbean.processor.internal.frontend;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.source.tree.ArrayAccessTree;
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.ConditionalExpressionTree;
@@ -55,7 +57,7 @@ final class Expressions {
 
   Expr translate(ExpressionTree tree) {
     Expr value = in.nested(tree, () -> expression(withoutParentheses(tree)), Expr.INVALID);
-    if (value.type().equals(Type.INVALID)) {
+    if (value.type().equals(Type.Open.INVALID)) {
       in.noteInvalid();
     }
     return value;
@@ -177,7 +179,7 @@ final class Expressions {
     String owner =
         variable.getKind().isField() ? Declarations.ownerOf(variable).getSimpleName() + "_" : "";
     return Constants.of(
-        variable.getConstantValue(),
+        requireNonNull(variable.getConstantValue()),
         (Type.Primitive) in.type(variable.asType(), at),
         owner + variable.getSimpleName());
   }

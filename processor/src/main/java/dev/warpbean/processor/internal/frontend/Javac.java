@@ -6,6 +6,7 @@ import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.ErroneousTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
@@ -19,7 +20,6 @@ import com.sun.source.util.Trees;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class Javac {
   private final Trees trees;
   private final JavacTask task;
-  private final Map<Pos, TreePath> sources = new IdentityHashMap<>();
+  private final IdentityHashMap<Pos, TreePath> sources = new IdentityHashMap<>();
 
   private Javac(ProcessingEnvironment environment) {
     this.trees = Trees.instance(environment);
@@ -138,10 +138,9 @@ public final class Javac {
         if (tree != null) {
           TypeMirror type = trees.getTypeMirror(new TreePath(declaration, tree));
           found[0] |=
-              tree.getKind() == Tree.Kind.ERRONEOUS
-                  || (type != null && type.getKind() == TypeKind.ERROR);
+              tree instanceof ErroneousTree || (type != null && type.getKind() == TypeKind.ERROR);
         }
-        return super.scan(tree, unused);
+        return super.scan(tree, null);
       }
     }.scan(declaration, null);
     return found[0];

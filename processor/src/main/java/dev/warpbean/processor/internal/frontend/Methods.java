@@ -43,7 +43,7 @@ final class Methods {
       parameters.add(in.declareSelf(Declarations.ownerOf(method), tree));
     }
     parameters.addAll(parameters(tree));
-    in.result = in.recover(() -> in.type(method.getReturnType(), tree), Type.INVALID);
+    in.result = in.recover(() -> in.type(method.getReturnType(), tree), Type.Open.INVALID);
     if (Declarations.has(method, Modifier.SYNCHRONIZED)) {
       in.refusals.add(Problem.SYNCHRONIZED.at(in.pos(tree)));
     }
@@ -65,7 +65,7 @@ final class Methods {
     TypeElement record = Declarations.ownerOf(constructor);
     Pos pos = in.pos(tree);
     List<Function.Parameter> parameters = parameters(tree);
-    Type type = in.recover(() -> in.type(record.asType(), tree), Type.INVALID);
+    Type type = in.recover(() -> in.type(record.asType(), tree), Type.Open.INVALID);
     List<Stmt> body = new ArrayList<>();
     List<? extends StatementTree> statements = tree.getBody().getStatements();
     Expr result =
@@ -89,7 +89,7 @@ final class Methods {
   Function staticField(VariableElement field, VariableTree tree) {
     Pos pos = in.pos(tree);
     ExpressionTree initializer = tree.getInitializer();
-    Type type = in.recover(() -> in.type(field.asType(), tree), Type.INVALID);
+    Type type = in.recover(() -> in.type(field.asType(), tree), Type.Open.INVALID);
     Expr value =
         in.recover(
             () -> {

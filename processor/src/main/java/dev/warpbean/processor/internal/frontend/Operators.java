@@ -139,7 +139,7 @@ final class Operators {
 
   private Place place(ExpressionTree tree) {
     Expr target = in.expressions.translate(tree);
-    if (target instanceof Expr.Read && !target.type().equals(Type.INVALID)) {
+    if (target instanceof Expr.Read && !target.type().equals(Type.Open.INVALID)) {
       return new Place(target, null, target.type());
     } else if (target instanceof Expr.Apply load && load.op() == Op.Simple.LOAD) {
       if (load.type() instanceof Type.Array) {
@@ -147,7 +147,11 @@ final class Operators {
       }
       return new Place(load.operand(0), load.operand(1), load.type());
     }
-    throw Problem.UNSUPPORTED.at(in.pos(tree), "Assigning to " + tree);
+    if (!target.type().equals(Type.Open.INVALID)) {
+      // Everything else that translates is final.
+      throw new Javac.Unattributed();
+    }
+    throw in.unsupported(tree);
   }
 
   private Expr arithmetic(Op.Binary op, Expr left, Expr right, Tree at) {

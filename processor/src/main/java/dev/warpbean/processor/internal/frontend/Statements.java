@@ -213,7 +213,7 @@ final class Statements {
     Optional<Type> type = in.mapped(element.asType());
     if (type.isEmpty() && initializer != null) {
       // The initialiser usually has the better explanation.
-      in.declare(element, Type.INVALID);
+      in.declare(element, Type.Open.INVALID);
       in.expressions.translate(initializer);
       throw Problem.UNSUPPORTED_TYPE.at(pos, element.asType());
     }

@@ -55,6 +55,7 @@ final class Translation {
   private int lastId;
   private int depth;
   private int invalidResults;
+  private boolean tooDeep;
 
   Translation(Javac javac, Declarations declarations, MethodRef ref, TreePath root) {
     this.javac = javac;
@@ -116,7 +117,7 @@ final class Translation {
 
   /** Declares a variable. If its type is refused, its uses are silently invalid. */
   Function.Parameter declare(Element element, Tree at) {
-    return declare(element, recover(() -> type(element.asType(), at), Type.INVALID));
+    return declare(element, recover(() -> type(element.asType(), at), Type.Open.INVALID));
   }
 
   Function.Parameter declare(Element element, Type type) {
@@ -132,7 +133,7 @@ final class Translation {
   Function.Parameter declareSelf(TypeElement owner, Tree at) {
     Function.Parameter parameter =
         new Function.Parameter(
-            newVar("self"), recover(() -> type(owner.asType(), at), Type.INVALID));
+            newVar("self"), recover(() -> type(owner.asType(), at), Type.Open.INVALID));
     self = parameter::read;
     return parameter;
   }
@@ -162,6 +163,10 @@ final class Translation {
       return recover(
           () -> {
             if (depth > MOST_NESTING) {
+              if (tooDeep) {
+                noteInvalid();
+              }
+              tooDeep = true;
               throw Problem.TOO_COMPLEX.at(
                   pos(tree), "The nesting of this code", MOST_NESTING + " levels");
             }

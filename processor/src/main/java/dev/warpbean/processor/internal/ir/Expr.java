@@ -9,7 +9,7 @@ public sealed interface Expr {
   Const FALSE = new Const(Type.Primitive.BOOLEAN, 0, null);
 
   /** Stands for whatever has been refused. */
-  Const INVALID = new Const(Type.INVALID, 0, null);
+  Const INVALID = new Const(Type.Open.INVALID, 0, null);
 
   Type type();
 
@@ -82,7 +82,7 @@ public sealed interface Expr {
     boolean needed =
         target instanceof Type.Primitive
             && !value.type().equals(target)
-            && !value.type().equals(Type.INVALID);
+            && !value.type().equals(Type.Open.INVALID);
     return needed ? apply(Op.Simple.CAST, target, pos, value) : value;
   }
 }

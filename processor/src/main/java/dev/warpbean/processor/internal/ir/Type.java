@@ -6,8 +6,6 @@ import java.util.function.Predicate;
 
 /** The type of a device value. A boxed primitive is the primitive. */
 public sealed interface Type {
-  /** The type of whatever has been refused. Nothing more is reported about such a value. */
-  Type INVALID = new Open("?invalid", List.of());
 
   enum Primitive implements Type {
     VOID(0),
@@ -66,7 +64,10 @@ public sealed interface Type {
   /**
    * An interface or {@code Object}: the value that flows in decides. Specialisation removes these.
    */
-  record Open(String name, List<Type> arguments) implements Type {}
+  record Open(String name, List<Type> arguments) implements Type {
+    /** The type of whatever has been refused. Nothing more is reported about such a value. */
+    public static final Type INVALID = new Open("?invalid", List.of());
+  }
 
   /** What indexing an array or span gives: an element, or a row. */
   default Type indexed() {

@@ -17,7 +17,6 @@ import dev.warpbean.processor.internal.model.KernelClass;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import javax.lang.model.element.Modifier;
 
 /** Writes the launcher of one kernel class. */
@@ -169,9 +168,12 @@ public final class LauncherWriter {
     }
     if (javaArrays) {
       method.addJavadoc(
-          "Runs {@link $T#$L} on Java arrays: copies them in, waits, and copies back those that\n"
-              + "it may write.\n\n"
-              + "@throws $T if the kernel fails; no array is changed then\n",
+          """
+          Runs {@link $T#$L} on Java arrays: copies them in, waits, and copies back those that
+          it may write.
+
+          @throws $T if the kernel fails; no array is changed then
+          """,
           owner,
           kernel.method().getSimpleName(),
           RuntimeNames.KERNEL_EXCEPTION);
@@ -224,13 +226,16 @@ public final class LauncherWriter {
           case BY_VALUE -> CodeBlock.of("$L", forReceiver);
           case BY_COMPONENTS -> CodeBlock.of("new $T($L)", owner, forReceiver);
         };
-    return method.beginControlFlow("while (threads.nextRun())").beginControlFlow("for (int x = threads.first(); x < threads.end(); x++)").addStatement("threads.enter(x)")
+    return method
+        .beginControlFlow("for (int x = threads.first(); x < threads.end(); x++)")
+        .addStatement("threads.enter(x)")
         .addStatement(
             "$L.$L($L)",
             receiver,
             kernel.method().getSimpleName(),
             String.join(", ", values.subList(kernel.receiverParameters(), values.size())))
-        .endControlFlow().endControlFlow().build();
+        .endControlFlow()
+        .build();
   }
 
   private static MethodSpec.Builder jvmMethod(String name, String... leadingInts) {

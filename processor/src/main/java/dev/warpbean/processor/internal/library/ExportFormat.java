@@ -89,6 +89,7 @@ public final class ExportFormat {
     }
   }
 
+  @SuppressWarnings("EnumOrdinal") // The order of the tags is part of the format.
   private static void write(@Nullable Object value, DataOutputStream out)
       throws IOException, ReflectiveOperationException {
     if (value == null) {

@@ -32,7 +32,7 @@ final class ArrayFlow {
   private final java.util.function.Function<MethodRef, Route> routes;
   private final Reporter reporter;
   private final Map<MethodRef, Summary> summaries = new HashMap<>();
-  private final Map<Expr.Apply, Made> made = new IdentityHashMap<>();
+  private final IdentityHashMap<Expr.Apply, Made> made = new IdentityHashMap<>();
   private boolean changed;
 
   private sealed interface Origin {}

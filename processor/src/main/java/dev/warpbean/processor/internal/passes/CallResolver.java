@@ -39,7 +39,7 @@ final class CallResolver {
       List<Type> parameters = callback.parameters().stream().map(caller::concrete).toList();
       arguments.addAll(parameters);
       return dispatch(callback.method(), arguments, List.of(), apply)
-          .filter(target -> !target.result().equals(Type.INVALID))
+          .filter(target -> !target.result().equals(Type.Open.INVALID))
           .<Expr>map(
               target ->
                   new Expr.Apply(

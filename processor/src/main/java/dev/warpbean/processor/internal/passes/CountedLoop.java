@@ -10,7 +10,6 @@ import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ record CountedLoop(Stmt.Assign step, long stride, long trips) {
 
   /** A counter that is tested before each step of 1 cannot wrap, so C++ may be told so. */
   static Function dropWrapping(Function function) {
-    Map<Stmt, Op.Unary> steps = new IdentityHashMap<>();
+    IdentityHashMap<Stmt, Op.Unary> steps = new IdentityHashMap<>();
     for (Stmt.Loop loop : Nodes.in(function.body()).ofKind(Stmt.Loop.class)) {
       of(loop, null)
           .filter(counted -> Math.abs(counted.stride) == 1)

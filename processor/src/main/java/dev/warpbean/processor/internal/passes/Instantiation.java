@@ -49,7 +49,9 @@ final class Instantiation extends Rewriter {
     List<Function.Parameter> parameters = new ArrayList<>();
     for (Function.Parameter parameter : generic.parameters()) {
       Type type =
-          parameter.type().equals(Type.INVALID) ? Type.INVALID : arguments.get(parameters.size());
+          parameter.type().equals(Type.Open.INVALID)
+              ? Type.Open.INVALID
+              : arguments.get(parameters.size());
       types.put(parameter.variable(), type);
       parameters.add(new Function.Parameter(parameter.variable(), type));
     }
@@ -60,8 +62,8 @@ final class Instantiation extends Rewriter {
           reported(
                   () ->
                       Expr.zero(
-                          generic.result().equals(Type.INVALID)
-                              ? Type.INVALID
+                          generic.result().equals(Type.Open.INVALID)
+                              ? Type.Open.INVALID
                               : concrete(generic.result())))
               .type();
     }
@@ -80,11 +82,13 @@ final class Instantiation extends Rewriter {
 
   /** The one type of two values that meet. */
   Type same(Type first, Type second, Pos pos) {
-    if (!first.equals(second) && !first.equals(Type.INVALID) && !second.equals(Type.INVALID)) {
+    if (!first.equals(second)
+        && !first.equals(Type.Open.INVALID)
+        && !second.equals(Type.Open.INVALID)) {
       throw Problem.VIRTUAL_CALL.at(
           pos, "This value may be " + describe(first) + " or " + describe(second));
     }
-    return first.equals(Type.INVALID) ? second : first;
+    return first.equals(Type.Open.INVALID) ? second : first;
   }
 
   private String describe(Type type) {
@@ -103,7 +107,7 @@ final class Instantiation extends Rewriter {
         Type declared = TypeBindings.fill(declare.type(), bindings);
         if (declare.value() != null) {
           types.put(declare.variable(), declare.value().type());
-        } else if (declared.isConcrete() || declared.equals(Type.INVALID)) {
+        } else if (declared.isConcrete() || declared.equals(Type.Open.INVALID)) {
           types.put(declare.variable(), declared);
         }
       } else if (stmt instanceof Stmt.Assign assign) {
@@ -128,8 +132,8 @@ final class Instantiation extends Rewriter {
           if (generic instanceof Expr.Read read) {
             return new Expr.Read(
                 read.variable(),
-                types.containsKey(read.variable()) || read.type().equals(Type.INVALID)
-                    ? types.getOrDefault(read.variable(), Type.INVALID)
+                types.containsKey(read.variable()) || read.type().equals(Type.Open.INVALID)
+                    ? types.getOrDefault(read.variable(), Type.Open.INVALID)
                     : concrete(read.type()));
           } else if (generic instanceof Expr.Lambda lambda) {
             List<Expr> captures = lambda.captures().stream().map(this::expr).toList();
@@ -265,10 +269,12 @@ final class Instantiation extends Rewriter {
       @Override
       public Stmt stmt(Stmt generic) {
         Stmt stmt = super.stmt(generic);
-        return stmt instanceof Stmt.Declare declare && types.containsKey(declare.variable()) ? new Stmt.Declare(
-                declare.variable(),
-                types.get(declare.variable()), declare.value(), declare.pos())
- : stmt instanceof Stmt.Declare unused && !unused.type().isConcrete() ? new Stmt.Block(null, List.of(), stmt.pos()) : stmt;
+        return stmt instanceof Stmt.Declare declare && types.containsKey(declare.variable())
+            ? new Stmt.Declare(
+                declare.variable(), types.get(declare.variable()), declare.value(), declare.pos())
+            : stmt instanceof Stmt.Declare unused && !unused.type().isConcrete()
+                ? new Stmt.Block(null, List.of(), stmt.pos())
+                : stmt;
       }
     }.body(body);
   }
@@ -287,7 +293,7 @@ final class Instantiation extends Rewriter {
   }
 
   private static boolean anyInvalid(List<Expr> values) {
-    return typesOf(values).contains(Type.INVALID);
+    return typesOf(values).contains(Type.Open.INVALID);
   }
 
   private static Expr.Apply typed(Expr.Apply apply, Type type) {

@@ -64,7 +64,7 @@ public record Needs(
             1e15,
             sizes.stream()
                 .mapToDouble(size -> size)
-                .reduce(Layout.of(element).bytes(), (a, b) -> a * b));
+                .reduce((double) Layout.of(element).bytes(), (a, b) -> a * b));
   }
 
   private static Needs of(Program program, MethodRef entry, Consumer<Refusal> report, Pos pos) {

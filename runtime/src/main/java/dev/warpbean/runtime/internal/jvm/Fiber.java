@@ -1,24 +1,20 @@
 package dev.warpbean.runtime.internal.jvm;
 
-import dev.warpbean.runtime.LauncherSupport;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.internal.ChildShape;
 import dev.warpbean.internal.Lane;
 import dev.warpbean.internal.Meeting;
 import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.LauncherSupport;
 import dev.warpbean.runtime.internal.Geometry;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A Java stack that plays GPU threads, one after another. */
 final class Fiber extends Lane implements LauncherSupport.Threads {
-  /** Unwinds the threads that are still waiting when their launch fails. */
-  static final Abandoned ABANDONED = new Abandoned();
 
   /** Atomic operations by one thread after which it might be waiting for another. */
   private static final int SPIN_LIMIT = 1024;
@@ -32,10 +28,11 @@ final class Fiber extends Lane implements LauncherSupport.Threads {
   private int spinningRank;
   private String waitingAt = "";
 
+  /** Unwinds the threads that are still waiting when their launch fails. */
   static final class Abandoned extends Error {
     private static final long serialVersionUID = 1L;
 
-    private Abandoned() {
+    Abandoned() {
       super(null, null, false, false);
     }
   }
@@ -45,7 +42,9 @@ final class Fiber extends Lane implements LauncherSupport.Threads {
     private Entry() {}
 
     static void call(Fiber fiber) throws Throwable {
-      fiber.gang.grid.body.run(fiber);
+      while (fiber.gang.advance(fiber)) {
+        fiber.gang.grid.body.run(fiber);
+      }
     }
   }
 
@@ -83,11 +82,6 @@ final class Fiber extends Lane implements LauncherSupport.Threads {
   GridRun.Failure failure(Throwable cause) {
     return new GridRun.Failure(
         new Dim3(blockX, blockY, blockZ), new Dim3(threadX, threadY, threadZ), cause);
-  }
-
-  @Override
-  public boolean nextRun() {
-    return gang.advance(this);
   }
 
   @Override

@@ -193,7 +193,7 @@ final class Gang {
       passTurn(fiber, idle.pop());
     }
     if (over) {
-      throw Fiber.ABANDONED;
+      throw new Fiber.Abandoned();
     }
   }
 

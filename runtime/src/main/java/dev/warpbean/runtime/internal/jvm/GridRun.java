@@ -1,9 +1,8 @@
 package dev.warpbean.runtime.internal.jvm;
 
-import dev.warpbean.runtime.LauncherSupport;
-
 import dev.warpbean.internal.ChildShape;
 import dev.warpbean.runtime.Dim3;
+import dev.warpbean.runtime.LauncherSupport;
 import dev.warpbean.runtime.internal.Geometry;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -15,7 +14,6 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One grid's run: hands out its blocks, and keeps its first failure and its children. */
@@ -82,7 +80,8 @@ final class GridRun {
 
   private void runGang(int batch) {
     try {
-      new Gang(this, batch, seed.isPresent() ? new Shuffle(seed.getAsLong(), shape.blocks()) : null).start(Runnable::run);
+      new Gang(this, batch, seed.isPresent() ? new Shuffle(seed.getAsLong(), shape.blocks()) : null)
+          .start(Runnable::run);
     } finally {
       fiberEnded();
     }
@@ -100,12 +99,10 @@ final class GridRun {
     geometry.sharedBytes = child.sharedBytes();
     Body each =
         threads -> {
-      while (threads.nextRun()) {
-        for (int x = threads.first(); x < threads.end(); x++) {
-          threads.enter(x);
-          kernel.run();
-        }
-      }
+          for (int x = threads.first(); x < threads.end(); x++) {
+            threads.enter(x);
+            kernel.run();
+          }
         };
     if (geometry.blocks() > 0) {
       (tail ? tails : children).add(new GridRun(geometry, each, seed));

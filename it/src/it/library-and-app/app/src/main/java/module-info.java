@@ -1,0 +1,5 @@
+module app {
+  requires dev.warpbean;
+  requires dev.warpbean.runtime;
+  requires library;
+}

@@ -1,0 +1,5 @@
+module library {
+  requires dev.warpbean;
+
+  exports library;
+}

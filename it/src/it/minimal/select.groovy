@@ -1,0 +1,1 @@
+return dev.warpbean.Tools.canRunProjectThatNeedsNvcc()

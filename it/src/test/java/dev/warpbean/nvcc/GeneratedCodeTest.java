@@ -1,0 +1,106 @@
+package dev.warpbean.nvcc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.Tools;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What nvcc makes of generated code. */
+class GeneratedCodeTest {
+  @TempDir Path folder;
+
+  private String ptx(String members) throws Exception {
+    Path nvcc = Tools.nvcc();
+    Tools.javac(
+        Files.writeString(
+            folder.resolve("Demo.java"),
+            "import dev.warpbean.*; import dev.warpbean.device.*; class Demo {\n" + members + "}"));
+    assertThat(
+            Tools.run(
+                new ProcessBuilder(nvcc.toString(), "-std=c++17", "-arch=sm_90", "-ptx", "Demo.cu")
+                    .directory(folder.resolve("META-INF/warpbean").toFile())))
+        .isEmpty();
+    return Files.readString(folder.resolve("META-INF/warpbean/Demo.ptx"));
+  }
+
+  @Test
+  void atomicsAreSingleInstructionsWhereTheHardwareHasThem() throws Exception {
+    assertThat(
+            ptx(
+                """
+                @GpuKernel static void k(double[] d, float[] f, long[] l, int[] i) {
+                  d[1] = Atomics.add(d, 0, 1.5) + Atomics.subtract(f, 0, 2f) + Atomics.max(l, 0, 3L) + Atomics.minUnsigned(l, 1, 3L) + Atomics.increment(i, 0, 9) + Atomics.xor(i, 1, 1);
+                }
+                """))
+        .contains(
+            "atom.global.add.f64",
+            "atom.global.add.f32",
+            "atom.global.max.s64",
+            "atom.global.min.u64",
+            "atom.global.inc.u32",
+            "atom.global.xor.b32")
+        .doesNotContain(".cas.");
+  }
+
+  @Test
+  void hintsTakeEffectAndFaultsNeverTrap() throws Exception {
+    String ptx =
+        ptx(
+            """
+            @NoInline static float apart(float x) { return x * x; }
+            @GpuKernel static void k(float[] a) {
+              float[] sums = new float[40];
+              for (@Unroll int i = 0; i < 40; i++) sums[i] = FloatMath.rsqrt(a[i]);
+              for (@Unroll int i = 0; i < 40; i++) a[i] = apart(sums[39 - i]);
+            }
+            """);
+    assertThat(ptx)
+        .containsPattern("\\.func .*apart")
+        .contains("exit;")
+        .doesNotContain(".local", "trap;");
+    assertThat(ptx.split("rsqrt.approx", -1)).hasSize(41);
+  }
+
+  @Test
+  void noMacroOfTheHeadersBreaksAUsersName() throws Exception {
+    Path empty = Files.writeString(folder.resolve("empty.cu"), "");
+    List<String> names =
+        Tools.run(
+                new ProcessBuilder(
+                    Tools.nvcc().toString(), "-E", "-Xcompiler", "-dM", empty.toString()))
+            .lines()
+            .map(line -> line.replaceFirst("#define (\\w+).*", "$1"))
+            .filter(javax.lang.model.SourceVersion::isName)
+            .distinct()
+            .toList();
+    assertThat(names).hasSizeGreaterThan(500).contains("NULL", "stdin");
+    String helpers =
+        names.stream()
+            .map(name -> "static int " + name + "(int " + name + ") { return " + name + "; }\n")
+            .collect(Collectors.joining());
+    assertThat(
+            ptx(
+                helpers
+                    + "@GpuKernel static void k(int[] a) {\n"
+                    + names.stream().map(name -> name + "(1);\n").collect(Collectors.joining())
+                    + "}"))
+        .contains(".entry Demo_k");
+  }
+
+  @Test
+  void theDeepestCodeThatIsAcceptedCompiles() throws Exception {
+    assertThat(
+            ptx(
+                "@GpuKernel static void k(int n, int[] a) { a[0] = n"
+                    + " * n".repeat(195)
+                    + "; "
+                    + "if (n > 0) ".repeat(195)
+                    + "a[1] = 1; }"))
+        .contains(".entry Demo_k");
+  }
+}

@@ -1,0 +1,319 @@
+package dev.warpbean.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warpbean.processor.internal.diagnostics.Problem;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each line that ends in {@code // PROBLEM} must get that diagnostic, and no other line any. */
+class DiagnosticsTest {
+  private static final Pattern EXPECTATION = Pattern.compile("// ([A-Z_]+)$");
+
+  private static final String DECLARATIONS =
+      """
+      @GpuKernel private static void hidden() {} // PRIVATE_KERNEL
+      private record Secret(int x) {}
+      @GpuKernel static void leaks(Secret[] secrets) {} // PRIVATE_KERNEL
+      @GpuKernel static int returns() { return 1; } // KERNEL_RESULT
+      @GpuKernel void instance() {} // KERNEL_RECEIVER
+      @GpuKernel static <T> void generic(T[] values) {} // GENERIC_KERNEL
+      @GpuKernel static void text(String s) {} // PARAMETER_TYPE
+      @GpuKernel static void boxes(Float[] values) {} // PARAMETER_TYPE
+      @GpuKernel static void fourDimensions(int[][][][] values) {} // PARAMETER_TYPE
+      @GpuKernel static void function(Runnable body) {} // PARAMETER_TYPE
+      @GpuKernel static void wildcard(Span<? extends Float> values) {} // PARAMETER_TYPE
+      record Holder(int[] values) {}
+      @GpuKernel static void holder(Holder holder) {} // PARAMETER_TYPE
+      record Node(Node next) {}
+      @GpuKernel static void list(Node node) {} // PARAMETER_TYPE
+      @GpuKernel static void twin(int a) {}
+      @GpuKernel static void twin(long a) {} // NAME_CLASH
+      @GpuKernel(name = "flat") static void rank(int[] a) {}
+      @GpuKernel(name = "square") static void rank(int[][] a) {} // NAME_CLASH
+      @GpuKernel(block = {64, 32}) static void wide() {} // BAD_BLOCK
+      @GpuKernel(block = 0) static void empty() {} // BAD_BLOCK
+      @GpuKernel(name = "a\\"; b") static void quoted() {} // BAD_NAME
+      @GpuKernel(name = "template") static void keyword() {} // BAD_NAME
+      record Eight<T>(T a, T b, T c, T d, T e, T f, T g, T h) {}
+      @GpuKernel static void huge(Eight<Eight<Eight<Long>>> value) {} // PARAMETERS_TOO_LARGE
+      @GpuKernel static void bodiesAreStillRead() { new Object(); } // ALLOCATION
+      """;
+
+  private static final String LANGUAGE =
+      """
+      static int counter;
+      static final int[] TABLE = {1, 2};
+      static class Thing { int size() { return 1; } }
+      record Named(int x) { @Override public String toString() { return "x"; } }
+      static native int foreign();
+      static int even(int n) { return n == 0 ? 1 : odd(n - 1); }
+      static int odd(int n) { return n == 0 ? 0 : even(n - 1); } // RECURSION
+      static int[] fresh() { return new int[2]; } // ESCAPING_ARRAY
+      static void clear(int[] array) { array[0] = 0; }
+      @GpuKernel static void k(int n, int[] a, int[][] rows) {
+        var list = new java.util.ArrayList<Integer>(); // ALLOCATION
+        list.add(1);
+        Runnable anonymous = new Runnable() { public void run() {} }; // ALLOCATION
+        int[] copy = a.clone(); // ALLOCATION
+        String s = "n is " + n; // STRING
+        a[0] = s.length() + String.valueOf(n).length(); // STRING
+        System.out.println(new Named(n)); // STRING
+        try { // TRY
+          a[0] = counter; // MUTABLE_STATIC
+        } catch (RuntimeException e) { a[0] = 0; }
+        synchronized (a) { a[0] = 1; } // SYNCHRONIZED
+        counter++; // MUTABLE_STATIC
+        a[0] = new Thing().size(); // VIRTUAL_CALL
+        IntUnaryOperator f = n > 0 ? x -> x : x -> -x; // VIRTUAL_CALL
+        IntUnaryOperator g = x -> x;
+        g = x -> x + 1; // VIRTUAL_CALL
+        a[0] = even(n);
+        a[0] = (int) System.nanoTime(); // NO_SOURCE
+        a[0] = foreign(); // NO_SOURCE
+        a[0] = (int) Math.random(); // NO_SOURCE
+        Thread thread; // UNSUPPORTED_TYPE
+        int[] nothing = null; // NULL
+        Integer boxed = n;
+        if (boxed == Integer.valueOf(n)) a[0] = 1; // IDENTITY
+        if (a != rows[0]) a[0] = 1; // IDENTITY
+        int[] sized = new int[n]; // ARRAY_SIZE
+        float[] negative = Shared.floats(-1); // ARRAY_SIZE
+        a[0] = fresh()[0];
+        int[] previous = a;
+        for (int i = 0; i < n; i++) previous = new int[2]; // ESCAPING_ARRAY
+        rows[0] = a; // ROW_ASSIGNMENT
+        int[][] ragged = {{1}, {2, 3}}; // ROW_ASSIGNMENT
+        Object o = n;
+        if (o instanceof Integer i) a[0] = i; // UNSUPPORTED
+        class Local {} // UNSUPPORTED
+        if (n < 0) throw new IllegalStateException("outer", new Error()); // THROW
+        long[] enormous = new long[1 << 20]; // TOO_COMPLEX
+        clear(n > 0 ? a : TABLE); // TABLE_WRITE
+        Atomics.add(TABLE, 0, 1); // TABLE_WRITE
+      }
+      @GpuKernel static void tables(int[] a) { a[0] = Tables.FILLED_LATER[0] + Tables.COMPUTED[0]; }
+      static class Tables {
+        static final int[] FILLED_LATER = new int[4]; // TABLE
+        static final int[] COMPUTED = {Integer.bitCount(3)}; // TABLE
+      }
+      """;
+
+  private static final String THREADS =
+      """
+      static float[] tile() { return Shared.floats(8192); } // SHARED_TOO_LARGE
+      @GpuKernel static void tooMuch() { Shared.ints(8192)[0] = (int) tile()[0]; }
+      @GpuKernel static void twoTypes() {
+        Shared.dynamicInts()[0] = 1;
+        Shared.dynamicFloats()[0] = 1; // DYNAMIC_SHARED_TYPES
+      }
+      static void handOn(int[] array) { ChildLaunch.grid(1).run(() -> array[0] = 1); }
+      @GpuKernel static void parent(int[] global) {
+        int[] shared = Shared.ints(4);
+        ChildLaunch.grid(1).run(() -> shared[0] = 1); // CHILD_ARRAY
+        handOn(new int[4]); // CHILD_ARRAY
+        handOn(global);
+      }
+      @GpuKernel static void syncs() {
+        ChildLaunch.grid(1).run(() -> Grid.sync()); // CHILD_GRID_SYNC
+      }
+      @CudaCode("f($1)") static int missingArgument(int x) { return x; }
+      @CudaCode("$0[$0]") static int notAnArray(int x) { return x; }
+      @CudaCode(value = "1", include = "a\\"\\n#error") static int badHeader() { return 1; }
+      @GpuKernel static void bindings() {
+        missingArgument(1); // BAD_BINDING
+        notAnArray(1); // BAD_BINDING
+        badHeader(); // BAD_BINDING
+      }
+      @GpuFunction static int exported(int n) { return exported(n - 1); } // RECURSION
+      @GpuFunction static <T> int generic(T t) { return t.toString().length(); } // STRING
+      """;
+
+  @Test
+  void oneBuildReportsEveryProblemAtItsLine() {
+    for (String members : List.of(DECLARATIONS, LANGUAGE, THREADS)) {
+      List<String> expected = new ArrayList<>();
+      List<String> lines = members.lines().toList();
+      for (String line : lines) {
+        EXPECTATION
+            .matcher(line)
+            .results()
+            .forEach(
+                match -> expected.add(Problem.valueOf(match.group(1)).id() + " " + line.strip()));
+      }
+      List<String> reported =
+          Sources.compiler().compile(Sources.demo(members)).errors().stream()
+              .map(
+                  error ->
+                      error.getMessage(Locale.ROOT).substring(1, 7)
+                          + " "
+                          + lines.get((int) error.getLineNumber() - 2).strip())
+              .distinct()
+              .toList();
+      assertThat(reported).containsExactlyInAnyOrderElementsOf(expected);
+    }
+  }
+
+  @Test
+  void aMessageNamesTheConstructTheWayThereAndTheRemedy() {
+    List<String> messages =
+        Sources.messages(
+            Sources.compiler()
+                .compile(
+                    Sources.demo(
+                        """
+                        @GpuKernel static void saxpy(int n) { describe(n); }
+                        static void describe(int n) { ping(n); String.format("%d", n); }
+                        static void ping(int n) { pong(n); }
+                        static void pong(int n) { ping(n); }
+                        """)));
+    assertThat(messages.stream().map(message -> message.lines().map(String::strip).toList()))
+        .containsExactly(
+            List.of(
+                "[WB0202] String.format cannot run on the GPU, which has no strings.",
+                "reached from kernel Demo.saxpy through Demo.describe (Demo.java:2)",
+                "Text can only go straight into System.out.print, println or printf, or an"
+                    + " exception."),
+            List.of(
+                "[WB0207] Recursion cannot run on the GPU: Demo.ping calls Demo.pong calls"
+                    + " Demo.ping.",
+                "reached from kernel Demo.saxpy through Demo.describe (Demo.java:2), Demo.ping"
+                    + " (Demo.java:3), Demo.pong (Demo.java:4)",
+                "Use a loop, with a local array as the stack, or launch a child grid."));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "int x = \"text\";",
+        "a[0] = missing(1);",
+        "Missing m = null; m.go();",
+        "a[0] = helper(true);",
+        "int x; a[0] = x;",
+        "break;",
+        "return 1;",
+        "a[0] = broken();",
+        "IntUnaryOperator f = (x, y) -> x;",
+        "switch (a[0]) { case 1: case 1: }",
+        "final int x = 1; x = 2;",
+        "a.length = 2;",
+        "while (true) {} a[0] = 1;",
+        "new R(1, 2);",
+        "a[0] = noReturn();"
+      })
+  void codeWithJavaErrorsGetsOnlyJavacsMessage(String statement) {
+    String broken =
+        statement.contains("broken")
+            ? "static int broken() { return 1.5; }"
+            : statement.contains("noReturn") ? "static int noReturn() {}" : "";
+    List<String> messages =
+        Sources.messages(
+            Sources.compiler()
+                .compile(
+                    Sources.demo(
+                        "record R(int x) {} static int helper(int x) { return x; } "
+                            + broken
+                            + " @GpuKernel static void k(int[] a) { "
+                            + statement
+                            + " }")));
+    assertThat(messages).isNotEmpty().noneMatch(message -> message.contains("[WB"));
+  }
+
+  @Test
+  void anUnknownParameterTypeIsJavacsToReport() {
+    assertThat(
+            Sources.messages(
+                Sources.compiler()
+                    .compile(Sources.demo("@GpuKernel static void k(Missing[] a) {}"))))
+        .singleElement()
+        .asString()
+        .contains("cannot find symbol");
+  }
+
+  @Test
+  void codePastALimitIsRefusedOnce() {
+    String chain =
+        IntStream.range(0, 150)
+                .mapToObj(i -> "static void f" + i + "() { f" + (i + 1) + "(); }\n")
+                .collect(Collectors.joining())
+            + "static void f150() {}";
+    Map<String, String> limits =
+        Map.of(
+            "@GpuKernel static void k(int[] a) { a[0] = a[0]" + " + a[1]".repeat(300) + "; }",
+            "200 levels",
+            "@GpuKernel static void k(int[] a) { "
+                + "if (a[0] > 0) { ".repeat(120)
+                + "{ ".repeat(120)
+                + "}".repeat(240)
+                + " }",
+            "200 levels",
+            "@GpuKernel static void k() { f0(); }" + chain,
+            "100 calls",
+            "record Box<T>(T t) {} static <T> void grow(T t) { grow(new Box<>(t)); grow(t); }"
+                + " @GpuKernel static void k() { grow(1); }",
+            "Demo.grow calls Demo.grow");
+    limits.forEach(
+        (members, message) ->
+            assertThat(Sources.messages(Sources.compiler().compile(Sources.demo(members))))
+                .singleElement()
+                .asString()
+                .contains(message));
+  }
+
+  @Test
+  void aClassNamedAsTheLauncherIsAClash() {
+    List<String> messages =
+        Sources.messages(
+            Sources.compiler()
+                .compile(
+                    Sources.demo("@GpuKernel static void k() {}"),
+                    Sources.file("demo.DemoKernels", "package demo; class DemoKernels {}")));
+    assertThat(messages)
+        .singleElement()
+        .asString()
+        .contains("[WB0106] The launcher of Demo is named demo.DemoKernels");
+  }
+
+  @Test
+  void aMissingRuntimeIsNamed() throws Exception {
+    File annotations =
+        new File(
+            dev.warpbean.GpuKernel.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
+    assertThat(
+            Sources.messages(
+                Sources.compiler()
+                    .withClasspath(List.of(annotations))
+                    .compile(Sources.demo("@GpuKernel static void k() {}"))))
+        .singleElement()
+        .asString()
+        .contains("[WB0405]", "warpbean-runtime");
+  }
+
+  @Test
+  void everyProblemIsInTheManual() throws IOException {
+    String manual = Files.readString(Path.of("../docs/errors.md"));
+    assertThat(
+            Pattern.compile("(?m)^\\| (WB[0-9]{4}) ")
+                .matcher(manual)
+                .results()
+                .map(match -> match.group(1)))
+        .containsExactlyElementsOf(Arrays.stream(Problem.values()).map(Problem::id).toList());
+  }
+}

@@ -1,0 +1,45 @@
+package dev.warpbean.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The system properties that choose a device. */
+class DeviceChoiceTest {
+  @AfterEach
+  void clear() {
+    System.clearProperty("warpbean.device");
+    System.clearProperty("warpbean.jvm.seed");
+  }
+
+  @Test
+  void theJvmCanBeChosenWithASeed() {
+    System.setProperty("warpbean.device", "jvm");
+    System.setProperty("warpbean.jvm.seed", "42");
+    try (Device device = Device.open()) {
+      assertThat(device.name()).isEqualTo("JVM (seed 42)");
+    }
+    System.setProperty("warpbean.jvm.seed", "often");
+    assertThatThrownBy(Device::open)
+        .hasMessage("-Dwarpbean.jvm.seed must be a whole number, not \"often\".");
+  }
+
+  @Test
+  void aGpuThatWasAskedForIsNeverReplacedByTheJvm() {
+    System.setProperty("warpbean.device", "cuda:99");
+    assertThatThrownBy(Device::open).isInstanceOf(DeviceException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gpu", "cuda:", "cuda:-1", "cuda:99999999999"})
+  void otherValuesAreRefused(String value) {
+    System.setProperty("warpbean.device", value);
+    assertThatThrownBy(Device::open)
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("must be cuda, cuda:N or jvm");
+  }
+}
