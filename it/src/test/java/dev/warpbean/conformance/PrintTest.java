@@ -21,7 +21,7 @@ class PrintTest extends OnDevice {
   @GpuKernel
   static void everything(int i, long l, float f, double d, Thread.State state) {
     System.out.println();
-    System.out.print(i);
+    System.out.print(i + state.name());
     System.out.print((char) (i + 'a'));
     System.out.println(f);
     System.out.println(

@@ -264,6 +264,24 @@ class RecordTest extends OnDevice {
     }
   }
 
+  record Restless(int value) {
+    Restless {
+      value++;
+    }
+  }
+
+  @GpuKernel
+  static void unsettle(Restless[] values) {
+    values[0] = new Restless(10);
+  }
+
+  @Test
+  void aConstructorThatWouldChangeAResultIsFoundOut() {
+    assertThatThrownBy(() -> kernels.unsettle(ONE, new Restless[] {new Restless(0)}))
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("Restless changed a value that came back");
+  }
+
   @Test
   void nullsAreRefusedBeforeTheLaunch() {
     assertThatThrownBy(() -> DEVICE.copyOf(RecordTestKernels.COMPLEX, new Complex[] {I, null}))

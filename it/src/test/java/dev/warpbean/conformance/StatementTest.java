@@ -20,6 +20,7 @@ class StatementTest extends OnDevice {
     {1.0 / 3, Double.NaN}, {-0.0, Double.NEGATIVE_INFINITY}
   };
   private static final char[] DIGITS = {'0', '1', 'f'};
+  private static final Suit[] SUITS = Suit.values();
   private static final float ROOT = (float) Math.sqrt(2);
 
   private final StatementTestKernels kernels = StatementTestKernels.on(DEVICE);
@@ -33,6 +34,10 @@ class StatementTest extends OnDevice {
     HEARTS(10, "red") {
       @Override
       int twist(int x) {
+        return flipped(super.twist(x));
+      }
+
+      int flipped(int x) {
         return -x;
       }
     },
@@ -174,7 +179,7 @@ class StatementTest extends OnDevice {
     }
     out[4] = (n % 2 == 0 ? Operator.PLUS : Operator.TIMES).applyAsInt(n, 3);
     out[5] =
-        switch (Suit.values()[n % 3]) {
+        switch (SUITS[n % 3]) {
           case CLUBS, SPADES -> 1;
           case HEARTS -> 2;
         };

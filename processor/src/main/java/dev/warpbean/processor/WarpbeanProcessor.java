@@ -59,6 +59,7 @@ public final class WarpbeanProcessor extends AbstractProcessor {
                   () ->
                       new DeviceCodeStage(processingEnv, compiler, reporter)
                           .run(stage.kernelClasses(), stage.exportingClasses())));
+      javac.ifPresent(compiler -> compiler.whenJavaIsValid(reporter::release));
       launchers = stage;
     }
     launchers.process(annotations, round);

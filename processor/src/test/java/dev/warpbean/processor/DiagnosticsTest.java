@@ -50,6 +50,13 @@ class DiagnosticsTest {
       @GpuKernel(name = "template") static void keyword() {} // BAD_NAME
       record Eight<T>(T a, T b, T c, T d, T e, T f, T g, T h) {}
       @GpuKernel static void huge(Eight<Eight<Eight<Long>>> value) {} // PARAMETERS_TOO_LARGE
+      record Doubling(int x) { public int x() { return 2 * x; } }
+      @GpuKernel static void accessor(Doubling[] values) {} // RECORD_CHANGES
+      record Scaling(int by, int[] cells) { Scaling { by *= 10; }
+        @GpuKernel void run() {} // RECORD_CHANGES
+      }
+      record Validating(int by, int[] cells) { Validating { assert by > 0; } @GpuKernel void run() {} }
+      private static class Hidden { @GpuKernel static void inside() {} } // PRIVATE_KERNEL
       @GpuKernel static void bodiesAreStillRead() { new Object(); } // ALLOCATION
       """;
 
@@ -63,6 +70,13 @@ class DiagnosticsTest {
       static int even(int n) { return n == 0 ? 1 : odd(n - 1); }
       static int odd(int n) { return n == 0 ? 0 : even(n - 1); } // RECURSION
       static int[] fresh() { return new int[2]; } // ESCAPING_ARRAY
+      static final int[] SQUARES = {0, 0};
+      static { SQUARES[1] = 1; } // TABLE_WRITE
+      static final int[] SORTED = {1, 0};
+      static { java.util.Arrays.sort(SORTED); } // TABLE_WRITE
+      static <T> void copyFirst(T[] items) { items[1] = items[0]; } // ROW_ASSIGNMENT
+      enum Counted { ONE(5); final int a, b; Counted(int x) { a = x++; b = x; } } // UNSUPPORTED
+      @GpuKernel static void subtle(int[][] rows) { copyFirst(rows); rows[SQUARES[1]][SORTED[0]] = Counted.ONE.b; }
       static void clear(int[] array) { array[0] = 0; }
       @GpuKernel static void k(int n, int[] a, int[][] rows) {
         var list = new java.util.ArrayList<Integer>(); // ALLOCATION
@@ -185,8 +199,7 @@ class DiagnosticsTest {
             List.of(
                 "[WB0202] String.format cannot run on the GPU, which has no strings.",
                 "reached from kernel Demo.saxpy through Demo.describe (Demo.java:2)",
-                "Text can only go straight into System.out.print, println or printf, or an"
-                    + " exception."),
+                "Only a print or an exception takes text: constants and values joined by +."),
             List.of(
                 "[WB0207] Recursion cannot run on the GPU: Demo.ping calls Demo.pong calls"
                     + " Demo.ping.",
@@ -212,6 +225,11 @@ class DiagnosticsTest {
         "a.length = 2;",
         "while (true) {} a[0] = 1;",
         "new R(1, 2);",
+        "for (int x : a[0]) {}",
+        "l: { continue l; }",
+        "switch (1) { case a[0]: }",
+        "a[0] = toString().length();",
+        "Object o = () -> 1;",
         "a[0] = noReturn();"
       })
   void codeWithJavaErrorsGetsOnlyJavacsMessage(String statement) {

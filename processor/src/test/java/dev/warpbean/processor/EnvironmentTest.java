@@ -114,12 +114,13 @@ class EnvironmentTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {Messager.class},
                 (self, method, arguments) -> printed.add(arguments[1]));
-    new Reporter(messager, (pos, message) -> false)
-        .guard(
-            type,
-            () -> {
-              throw new StackOverflowError("planted");
-            });
+    Reporter reporter = new Reporter(messager, (pos, message) -> false);
+    reporter.guard(
+        type,
+        () -> {
+          throw new StackOverflowError("planted");
+        });
+    reporter.release();
     assertThat(printed)
         .singleElement()
         .asString()

@@ -147,6 +147,21 @@ class OutputTest {
   }
 
   @Test
+  void codecsHideNoClassAndTellTypeArgumentsApart() {
+    assertThat(
+            Sources.compileCleanly(
+                    Sources.compiler(),
+                    Sources.file(
+                        "FFT",
+                        Sources.IMPORTS
+                            + "class FFT { record Fft(int a) {} record Tagged<T>(int x) {}"
+                            + " @GpuKernel static void k(Fft f, Tagged<String> a, Tagged<Float> b)"
+                            + " {} }"))
+                .generatedSourceFile("FFTKernels"))
+        .isPresent();
+  }
+
+  @Test
   void helpersAreFoundWhateverTheOrderOfFiles() throws IOException {
     JavaFileObject kernel =
         Sources.demo("@GpuKernel static void k(int[] a) { a[0] = Helper.twice(a[0]); }");

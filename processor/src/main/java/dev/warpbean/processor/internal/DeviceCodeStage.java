@@ -21,6 +21,7 @@ import dev.warpbean.processor.internal.model.KernelClass;
 import dev.warpbean.processor.internal.model.KernelReader;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import dev.warpbean.processor.internal.passes.Pipeline;
+import dev.warpbean.processor.internal.passes.RecordCrossing;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -75,6 +76,7 @@ public final class DeviceCodeStage {
             },
             task -> new Thread(null, task, "warpbean-translator", STACK_BYTES).start())
         .join();
+    reporter.releaseIfFailed();
   }
 
   private void guarded(String className, Consumer<TypeElement> step) {
@@ -87,6 +89,7 @@ public final class DeviceCodeStage {
     KernelClass kernelClass = new KernelReader(declarations, reporter).read(type);
     List<Pos> positions =
         kernelClass.kernels().stream().map(kernel -> javac.pos(kernel.method())).toList();
+    RecordCrossing.check(kernelClass.kernels(), library, reporter);
     Pipeline.run(kernelClass.kernels(), positions, library, reporter)
         .filter(code -> reporter.errors() == errors)
         .ifPresent(
@@ -130,7 +133,7 @@ public final class DeviceCodeStage {
               .createResource(StandardLocation.CLASS_OUTPUT, "", path, origin)
               .openOutputStream()) {
         out.write(content);
-      } catch (IOException e) {
+      } catch (IOException | IllegalArgumentException e) {
         reporter.error(Problem.CANNOT_WRITE, origin, path, e);
       }
     }

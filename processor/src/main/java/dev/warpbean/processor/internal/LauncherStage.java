@@ -50,11 +50,13 @@ public final class LauncherStage {
   public void process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     for (TypeElement annotation : annotations) {
       for (Element element : round.getElementsAnnotatedWith(annotation)) {
-        String owner =
-            (element instanceof TypeElement type ? type : Declarations.ownerOf(element))
-                .getQualifiedName()
-                .toString();
-        if (annotation.getQualifiedName().contentEquals(Annotated.KERNEL)) {
+        TypeElement declaring =
+            element instanceof TypeElement type ? type : Declarations.ownerOf(element);
+        String owner = declaring.getQualifiedName().toString();
+        if (environment.getElementUtils().getTypeElement(owner) == null) {
+          // The implicit class of a compact source file.
+          reporter.error(Problem.PRIVATE_KERNEL, element, element.getSimpleName());
+        } else if (annotation.getQualifiedName().contentEquals(Annotated.KERNEL)) {
           waiting.add(owner);
         } else if (annotation.getQualifiedName().contentEquals(Annotated.FUNCTION)) {
           exportingClasses.add(owner);
@@ -82,6 +84,10 @@ public final class LauncherStage {
     }
     if (declarations.elements.getTypeElement("dev.warpbean.runtime.LauncherSupport") == null) {
       reporter.error(Problem.NO_RUNTIME, kernelClass.type());
+      return;
+    }
+    if (KernelReader.privatePart(kernelClass.type()).isPresent()) {
+      // A launcher could not even name the class.
       return;
     }
     String launcher = kernelClass.qualifiedLauncherName();

@@ -36,8 +36,23 @@ public record RecordType<R>(
 
   @Override
   public void decode(ByteBuffer buffer, int at, Object array, int from, int count) {
+    ByteBuffer again = newBuffer();
+    ByteBuffer original = newBuffer();
     for (int i = 0; i < count; i++) {
-      ((Object[]) array)[from + i] = decoder.decode(buffer, at + i * bytes);
+      original.put(0, buffer, at + i * bytes, bytes);
+      R value = decoder.decode(original, 0);
+      // Over a copy, so that the padding stays the same.
+      encoder.encode(again.put(0, original, 0, bytes), 0, value);
+      if (!again.equals(original)) {
+        throw new IllegalStateException(
+            "The constructor of "
+                + javaClass.getName()
+                + " changed a value that came back from the device, to "
+                + value
+                + ". It must leave a record's own components as they are; an element that was never"
+                + " written has zeros.");
+      }
+      ((Object[]) array)[from + i] = value;
     }
   }
 

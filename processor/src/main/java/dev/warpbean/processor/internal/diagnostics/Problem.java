@@ -8,7 +8,9 @@ import java.util.Locale;
 /** The catalogue of diagnostics. An id never changes its meaning; docs/errors.md lists them all. */
 public enum Problem {
   PRIVATE_KERNEL(
-      101, "%s is private, so the launcher cannot reach it.", "Make it package-private or public."),
+      101,
+      "The launcher cannot reach %s.",
+      "Make it package-private or public, and declare kernels in a class that has a name."),
   KERNEL_RESULT(
       102, "A kernel cannot return %s.", "Make it void, and write the result to an array."),
   KERNEL_RECEIVER(
@@ -41,6 +43,10 @@ public enum Problem {
       109,
       "%s %s bytes, and the limit is %s.",
       "Pass large values in an array, and split large records."),
+  RECORD_CHANGES(
+      110,
+      "%s would change the record on its way to the device.",
+      "Let it give the components as they are, and compute in another method."),
   ALLOCATION(
       201,
       "%s cannot run on the GPU: it allocates.",
@@ -48,7 +54,7 @@ public enum Problem {
   STRING(
       202,
       "%s cannot run on the GPU, which has no strings.",
-      "Text can only go straight into System.out.print, println or printf, or an exception."),
+      "Only a print or an exception takes text: constants and values joined by +."),
   TRY(
       203,
       "try cannot run on the GPU: an exception always ends the launch.",
@@ -72,7 +78,7 @@ public enum Problem {
   NO_SOURCE(
       208,
       "%s cannot run on the GPU: there is no device code for it.",
-      "Compile its source with the kernel, export it with @GpuFunction, or bind it with"
+      "Write it in this compilation, export it from its jar with @GpuFunction, or bind it with"
           + " @CudaCode."),
   UNSUPPORTED_TYPE(
       209,
@@ -95,7 +101,7 @@ public enum Problem {
       "List constants in its initialiser, in rows of equal length, or pass it as a parameter."),
   TABLE_WRITE(
       214,
-      "This may write the static table %s, which is read-only on the GPU.",
+      "This may write the static table %s, but the GPU has a read-only copy of its initialiser.",
       "Pass an array as a parameter."),
   ESCAPING_ARRAY(
       215,

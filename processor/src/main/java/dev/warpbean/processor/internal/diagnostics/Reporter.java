@@ -1,6 +1,7 @@
 package dev.warpbean.processor.internal.diagnostics;
 
 import dev.warpbean.processor.internal.ir.Pos;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -11,7 +12,12 @@ import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/** Prints diagnostics, each once, and counts them so that nothing is written after an error. */
+/**
+ * Prints diagnostics, each once, and counts them so that nothing is written after an error.
+ *
+ * <p>Those about method bodies are held until {@link #release}, because in code with Java errors
+ * they would only be follow-on errors.
+ */
 public final class Reporter {
   /** Prints an error at a position's source; false if this compilation does not have it. */
   @FunctionalInterface
@@ -22,7 +28,10 @@ public final class Reporter {
   private final @Nullable Messager messager;
   private final Locator locator;
   private final IdentityHashMap<Pos, Set<Problem>> printed = new IdentityHashMap<>();
+  private final List<Runnable> held = new ArrayList<>();
   private int errors;
+  private boolean printedError;
+  private @Nullable Route leftToJavac;
 
   public Reporter(@Nullable Messager messager, Locator locator) {
     this.messager = messager;
@@ -40,6 +49,7 @@ public final class Reporter {
 
   public void error(Problem problem, Element element, Object... details) {
     errors++;
+    printedError = true;
     print(Diagnostic.Kind.ERROR, problem.message(Problem.strings(details), ""), element);
   }
 
@@ -52,20 +62,54 @@ public final class Reporter {
     try {
       step.run();
     } catch (RuntimeException | StackOverflowError e) {
-      error(
-          Problem.INTERNAL,
-          subject,
-          e + " at " + Arrays.stream(e.getStackTrace()).limit(6).toList());
+      errors++;
+      held.add(
+          () ->
+              error(
+                  Problem.INTERNAL,
+                  subject,
+                  e
+                      + " in "
+                      + subject
+                      + " at "
+                      + Arrays.stream(e.getStackTrace()).limit(6).toList()));
     }
   }
 
   /** Counts an error that javac reports itself. */
-  public void leaveToJavac() {
+  public void leaveToJavac(Route route) {
     errors++;
+    leftToJavac = route;
+  }
+
+  /** Prints what is held, if the build has already failed through an error of this reporter. */
+  public void releaseIfFailed() {
+    if (printedError) {
+      printHeld();
+    }
+  }
+
+  /** Prints what is held, now that javac has found nothing wrong. */
+  public void release() {
+    if (leftToJavac != null) {
+      error(
+          Problem.INTERNAL.at(leftToJavac.pos(), "it took a method for one with Java errors"),
+          leftToJavac);
+    }
+    printHeld();
   }
 
   public void error(Refusal refusal, Route route) {
     errors++;
+    held.add(() -> printOnce(refusal, route));
+  }
+
+  private void printHeld() {
+    held.forEach(Runnable::run);
+    held.clear();
+  }
+
+  private void printOnce(Refusal refusal, Route route) {
     if (!printed
             .computeIfAbsent(refusal.pos, pos -> EnumSet.noneOf(Problem.class))
             .add(refusal.problem)

@@ -1,6 +1,7 @@
 package dev.warpbean.processor.internal.frontend;
 
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewArrayTree;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Constants;
@@ -84,6 +85,13 @@ final class ArrayCreation {
 
   Expr table(ExpressionTree initializer, Type.Array type) {
     Pos pos = in.pos(initializer);
+    if (type.element() instanceof Type.Enumeration
+        && initializer instanceof MethodInvocationTree
+        && in.expressions.translate(initializer) instanceof Expr.Apply values
+        && values.op() instanceof Op.LocalArray all) {
+      return new Expr.Apply(
+          new Op.Table(in.ref.label(), all.sizes()), values.operands(), type, pos);
+    }
     Contents contents =
         contents(initializer, type).orElseThrow(() -> Problem.TABLE.at(pos, in.ref.label()));
     return new Expr.Apply(

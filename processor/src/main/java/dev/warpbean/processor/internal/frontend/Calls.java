@@ -1,6 +1,7 @@
 package dev.warpbean.processor.internal.frontend;
 
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
@@ -78,9 +80,7 @@ final class Calls {
         !instance
             ? null
             : qualifier == null ? in.expressions.self(tree) : in.expressions.translate(qualifier);
-    boolean exact =
-        qualifier instanceof MemberSelectTree member
-            && member.getIdentifier().contentEquals("super");
+    boolean exact = isSuper(qualifier);
     Type result =
         method.getKind() == ElementKind.CONSTRUCTOR
             ? in.type(Declarations.ownerOf(method).asType(), tree)
@@ -152,7 +152,9 @@ final class Calls {
       return in.arrays.shared(ref.name(), call.arguments, call.result, pos);
     } else if (call.result instanceof Type.Array array
         && array.element() instanceof Type.Enumeration enumeration
-        && ref.equals(new MethodRef(enumeration.name(), "values", "()"))) {
+        && call.method.getParameters().isEmpty()
+        && ref.owner().equals(enumeration.name())
+        && ref.name().equals("values")) {
       return in.arrays.ofElements(
           "values",
           array,
@@ -184,13 +186,26 @@ final class Calls {
       return in.bindings.jdk(ref, operands, call.result, pos);
     }
     List<Type> signature = call.instantiated ? parameters : List.of();
+    TypeElement owner = Declarations.ownerOf(call.method);
+    if (call.exact && owner.getKind() == ElementKind.ENUM) {
+      ref = ref.asSuperCall();
+    }
     boolean known =
-        call.receiver == null || call.exact || Declarations.has(call.method, Modifier.PRIVATE);
+        call.receiver == null
+            || owner.getNestingKind() == NestingKind.ANONYMOUS
+            || call.exact
+            || Declarations.has(call.method, Modifier.PRIVATE);
     return new Expr.Apply(
         known ? new Op.Call(ref, signature) : new Op.Dispatch(ref, signature),
         operands,
         call.result,
         pos);
+  }
+
+  static boolean isSuper(@Nullable ExpressionTree qualifier) {
+    return (qualifier instanceof MemberSelectTree member
+            && member.getIdentifier().contentEquals("super"))
+        || (qualifier instanceof IdentifierTree name && name.getName().contentEquals("super"));
   }
 
   private List<Expr> arguments(List<? extends ExpressionTree> trees) {

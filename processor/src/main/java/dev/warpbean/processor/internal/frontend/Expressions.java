@@ -215,7 +215,10 @@ final class Expressions {
           new Op.Call(in.declarations.fieldRef(field), List.of()), in.type(at), in.pos(at), object);
     }
     throw Problem.UNSUPPORTED.at(
-        in.pos(at), "The field " + in.declarations.fieldRef(field).label());
+        in.pos(at),
+        "The field "
+            + in.declarations.fieldRef(field).label()
+            + ", which is not a final one of a record or an enum,");
   }
 
   private Expr cast(TypeCastTree tree) {

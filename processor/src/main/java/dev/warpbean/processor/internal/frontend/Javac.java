@@ -2,13 +2,20 @@ package dev.warpbean.processor.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.source.tree.ArrayAccessTree;
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ErroneousTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
@@ -19,11 +26,14 @@ import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.model.Declarations;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.tools.Diagnostic;
@@ -61,6 +71,25 @@ public final class Javac {
           @Override
           public void finished(TaskEvent event) {
             if (event.getKind() == TaskEvent.Kind.ANALYZE && !done) {
+              done = true;
+              action.run();
+            }
+          }
+        });
+  }
+
+  /**
+   * Runs {@code action} just before javac writes its first class, which it gets to only if it has
+   * found no errors. An error reported there still keeps the class from being written.
+   */
+  public void whenJavaIsValid(Runnable action) {
+    task.addTaskListener(
+        new TaskListener() {
+          private boolean done;
+
+          @Override
+          public void started(TaskEvent event) {
+            if (event.getKind() == TaskEvent.Kind.GENERATE && !done) {
               done = true;
               action.run();
             }
@@ -127,6 +156,43 @@ public final class Javac {
       }
     }
     return null;
+  }
+
+  /**
+   * Where the code of a table's own class may change it: an assignment to an element, or a use of
+   * the whole array in a static block.
+   */
+  Optional<Pos> firstChange(VariableElement table) {
+    List<TreePath> changes = new ArrayList<>();
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
+        if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) {
+          TreePath use = new TreePath(getCurrentPath(), tree);
+          if (table.equals(trees.getElement(use)) && mayChange(use)) {
+            changes.add(use);
+          }
+        }
+        return super.scan(tree, null);
+      }
+    }.scan(trees.getPath(Declarations.ownerOf(table)), null);
+    return changes.stream().findFirst().map(this::pos);
+  }
+
+  private boolean mayChange(TreePath array) {
+    Tree parent = array.getParentPath().getLeaf();
+    Tree self = array.getLeaf();
+    if (parent instanceof ParenthesizedTree
+        || (parent instanceof ArrayAccessTree access && access.getExpression() == self)) {
+      return mayChange(array.getParentPath());
+    } else if (parent instanceof MethodInvocationTree || parent instanceof VariableTree) {
+      return type(array).getKind() == TypeKind.ARRAY
+          && java.util.stream.StreamSupport.stream(array.spliterator(), false)
+              .anyMatch(outer -> outer instanceof BlockTree block && block.isStatic());
+    }
+    return (parent instanceof AssignmentTree plain && plain.getVariable() == self)
+        || (parent instanceof CompoundAssignmentTree compound && compound.getVariable() == self)
+        || parent.getKind().name().endsWith("CREMENT");
   }
 
   /** Whether javac found errors here, in which case they are all that the user should hear of. */

@@ -4,7 +4,6 @@ import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberReferenceTree;
-import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.Tree;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
@@ -15,6 +14,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
 import java.util.List;
@@ -93,10 +93,14 @@ final class Lambdas {
     // The callee's type parameters mean nothing here, so specialisation has to find such a result.
     Type declared =
         in.type(constructor ? Declarations.ownerOf(method).asType() : method.getReturnType(), tree);
-    Type result = declared.isConcrete() ? declared : new Type.Open("java.lang.Object", List.of());
-    boolean exact =
-        qualifier instanceof MemberSelectTree member
-            && member.getIdentifier().contentEquals("super");
+    Type result =
+        declared.isConcrete()
+            ? declared
+            : declared instanceof Type.Variable
+                    && Annotated.find(method, Annotated.CUDA_CODE).isPresent()
+                ? target.result
+                : new Type.Open("java.lang.Object", List.of());
+    boolean exact = Calls.isSuper(qualifier);
     Expr call =
         in.calls.translate(
             new Calls.Invocation(

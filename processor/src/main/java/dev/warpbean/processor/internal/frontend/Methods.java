@@ -22,6 +22,7 @@ import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -47,7 +48,11 @@ final class Methods {
     if (Declarations.has(method, Modifier.SYNCHRONIZED)) {
       in.refusals.add(Problem.SYNCHRONIZED.at(in.pos(tree)));
     }
-    List<Stmt> body = new ArrayList<>(new Enums(in).overridesOf(method, parameters, in.pos(tree)));
+    List<Stmt> body =
+        new ArrayList<>(
+            in.ref.isSuperCall()
+                ? List.of()
+                : new Enums(in).overridesOf(method, parameters, in.pos(tree)));
     body.addAll(in.statements.body(tree.getBody()));
     Mode mode = Annotated.find(method, Annotated.KERNEL).map(Annotated::mode).orElse(null);
     return new Function(
@@ -95,6 +100,10 @@ final class Methods {
             () -> {
               if (initializer == null) {
                 throw Problem.MUTABLE_STATIC.at(pos, in.ref.label());
+              }
+              Optional<Pos> change = type.isView() ? in.javac.firstChange(field) : Optional.empty();
+              if (change.isPresent()) {
+                throw Problem.TABLE_WRITE.at(change.get(), in.ref.label());
               }
               return type instanceof Type.Array array
                   ? in.arrays.table(initializer, array)

@@ -147,6 +147,15 @@ final class Reports {
                   constantText(choice.getTrueExpression()).orElseThrow(),
                   constantText(choice.getFalseExpression()).orElseThrow())));
     }
+    if (tree instanceof MethodInvocationTree call
+        && call.getMethodSelect() instanceof MemberSelectTree method
+        && method.getIdentifier().contentEquals("name")
+        && call.getArguments().isEmpty()
+        && in.mapped(in.mirror(method.getExpression())).orElse(null)
+            instanceof Type.Enumeration enumeration) {
+      values.add(in.expressions.as(method.getExpression(), Type.Primitive.INT));
+      return List.of(new Op.Choice(enumeration.constants()));
+    }
     values.add(in.expressions.translate(tree));
     return List.of(new Op.Value());
   }

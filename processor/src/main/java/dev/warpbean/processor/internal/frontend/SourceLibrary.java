@@ -66,7 +66,7 @@ public final class SourceLibrary implements Library {
     } else if (ref.descriptor().equals(MethodRef.FIELD)) {
       return javac.hasSource(owner) ? field(owner, ref) : exported.find(ref);
     }
-    Optional<ExecutableElement> found = declarations.implementation(owner, ref);
+    Optional<ExecutableElement> found = declarations.implementation(owner, ref.asOrdinaryCall());
     if (found.isEmpty()) {
       return Absent.NO_CODE;
     }
@@ -85,7 +85,7 @@ public final class SourceLibrary implements Library {
           : exported.find(ref);
     } else if (Declarations.has(method, Modifier.ABSTRACT) && !variesByConstant) {
       return Absent.ABSTRACT;
-    } else if (!actual.equals(ref)) {
+    } else if (!actual.equals(ref.asOrdinaryCall())) {
       return find(actual);
     } else if (!javac.hasSource(owner)) {
       return exported.find(ref);

@@ -15,6 +15,9 @@ public record MethodRef(String owner, String name, String descriptor) {
   /** Marks a function that exists only if its owner keeps the standard {@code toString}. */
   public static final String STANDARD_TEXT = "standard text";
 
+  /** Ends the descriptor of an enum's own method, without its constants' overrides. */
+  private static final String SUPER = " super";
+
   public static MethodRef standardText(String owner) {
     return new MethodRef(owner, "toString", STANDARD_TEXT);
   }
@@ -27,6 +30,18 @@ public record MethodRef(String owner, String name, String descriptor) {
 
   public MethodRef in(String otherOwner) {
     return new MethodRef(otherOwner, name, descriptor);
+  }
+
+  public MethodRef asSuperCall() {
+    return new MethodRef(owner, name, descriptor + SUPER);
+  }
+
+  public boolean isSuperCall() {
+    return descriptor.endsWith(SUPER);
+  }
+
+  public MethodRef asOrdinaryCall() {
+    return new MethodRef(owner, name, descriptor.replace(SUPER, ""));
   }
 
   /** As a message names it. */

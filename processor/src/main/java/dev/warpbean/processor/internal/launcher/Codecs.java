@@ -30,7 +30,7 @@ final class Codecs {
   private final Declarations declarations;
   private final TypeSpec.Builder launcher;
   private final NameAllocator fields;
-  private final Map<Type, String> constants = new HashMap<>();
+  private final Map<TypeName, String> constants = new HashMap<>();
 
   Codecs(Declarations declarations, TypeSpec.Builder launcher, NameAllocator fields) {
     this.declarations = declarations;
@@ -40,13 +40,13 @@ final class Codecs {
 
   /** The name of the codec for a record or enum, which is added on first use. */
   String of(TypeMirror javaType, Type type) {
-    String known = constants.get(type);
+    String known = constants.get(TypeName.get(javaType));
     if (known != null) {
       return known;
     }
     DeclaredType declared = (DeclaredType) javaType;
     String constant = fields.newName(constantName(declared));
-    constants.put(type, constant);
+    constants.put(TypeName.get(javaType), constant);
     TypeName name = TypeName.get(javaType);
     MethodSpec.Builder encode = method("encode" + constant).addParameter(name, "value");
     MethodSpec.Builder decode = method("decode" + constant).returns(name);

@@ -34,6 +34,8 @@ public final class LauncherWriter {
     this.owner = ClassName.get(kernelClass.type());
     this.self = ClassName.get(kernelClass.packageName(), kernelClass.launcherName());
     this.launcher = TypeSpec.classBuilder(self);
+    // A field with the class's name would hide the class.
+    fields.newName(owner.topLevelClassName().simpleName());
     this.codecs = new Codecs(declarations, launcher, fields);
   }
 
@@ -58,7 +60,7 @@ public final class LauncherWriter {
                     "deprecation",
                     "removal",
                     "exports",
-                    "auxiliaryclass",
+                    "rawtypes",
                     "overloads")
                 .build());
     if (Declarations.has(kernelClass.type(), Modifier.PUBLIC)) {

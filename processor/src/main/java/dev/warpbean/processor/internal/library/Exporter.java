@@ -88,7 +88,7 @@ public final class Exporter {
   public static void report(
       Library.Lookup missing, MethodRef ref, Pos pos, Route route, Reporter reporter) {
     if (missing == Library.Absent.BROKEN) {
-      reporter.leaveToJavac();
+      reporter.leaveToJavac(route);
     } else if (missing instanceof Library.Unreadable unreadable) {
       reporter.error(Problem.BAD_EXPORT.at(pos, ref.owner(), unreadable.reason()), route);
     } else {

@@ -241,7 +241,8 @@ public final class KernelReader {
     return inner;
   }
 
-  private static Optional<Element> privatePart(Element element) {
+  /** The element, or the nearest one around it, that is private. */
+  public static Optional<Element> privatePart(Element element) {
     for (Element part = element; part != null; part = part.getEnclosingElement()) {
       if (Declarations.has(part, Modifier.PRIVATE)) {
         return Optional.of(part);

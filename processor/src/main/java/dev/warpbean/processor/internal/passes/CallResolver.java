@@ -30,7 +30,9 @@ final class CallResolver {
     if (apply.op() instanceof Op.Call call) {
       return called(instance(call.target(), arguments, call.signature(), apply), apply);
     } else if (apply.op() instanceof Op.Dispatch dispatch) {
-      return ValueMethods.find(dispatch.method(), apply)
+      return (hasOwnEquals(dispatch.method(), arguments.get(0))
+              ? Optional.<Expr>empty()
+              : ValueMethods.find(dispatch.method(), apply))
           .orElseGet(
               () ->
                   called(
@@ -56,6 +58,17 @@ final class CallResolver {
             caller.mode,
             caller.route.into("a child grid", apply.pos()));
     return new Expr.Apply(new Op.Spawn(child), apply.operands(), apply.type(), apply.pos());
+  }
+
+  /**
+   * A record's implicit {@code equals} takes the record; one that is written out takes an Object.
+   */
+  private boolean hasOwnEquals(MethodRef method, Type receiver) {
+    return method.name().equals("equals")
+        && receiver instanceof Type.Struct record
+        && specializer.library.find(method.in(record.name())) instanceof Library.Found found
+        && found.function().parameters().stream()
+            .anyMatch(parameter -> parameter.type() instanceof Type.Open);
   }
 
   private Optional<Function> dispatch(

@@ -95,7 +95,7 @@ final class Instantiation extends Rewriter {
     return specializer
         .closure(type)
         .map(closure -> "the lambda at " + closure.function().pos())
-        .orElse("a " + type.label());
+        .orElse("of type " + type.label());
   }
 
   @Override
@@ -208,6 +208,9 @@ final class Instantiation extends Rewriter {
     } else if (op == Op.Simple.LOAD) {
       return typed(apply, apply.operand(0).type().indexed());
     } else if (op == Op.Simple.STORE) {
+      if (apply.operand(2).type().isView()) {
+        throw Problem.ROW_ASSIGNMENT.at(apply.pos());
+      }
       same(apply.operand(0).type().indexed(), apply.operand(2).type(), apply.pos());
     }
     return apply;

@@ -175,9 +175,9 @@ final class Specializer {
     if (exhausted) {
       return Optional.empty();
     } else if (inProgress.contains(key)) {
-      throw recursion(inProgress.indexOf(key), route);
+      throw recursion(inProgress.indexOf(key), inProgress.size(), route);
     } else if (!instances.containsKey(key)) {
-      refuseRunaway(key, route);
+      refuseRunaway(route);
       translate(generic, key, register(key, route));
     }
     return Optional.ofNullable(finished.get(instances.get(key)));
@@ -226,26 +226,28 @@ final class Specializer {
   }
 
   /** Recursion whose types grow at each call never repeats a key. */
-  private void refuseRunaway(Key key, Route route) {
+  private void refuseRunaway(Route route) {
     if (inProgress.size() < MOST_CALL_DEPTH && instances.size() < MOST_INSTANCES) {
       return;
     }
     exhausted = true;
-    int earlier = inProgress.stream().map(Key::generic).toList().lastIndexOf(key.generic);
     if (instances.size() >= MOST_INSTANCES) {
       throw Problem.TOO_COMPLEX.at(
           route.pos(), "The number of specialised functions", MOST_INSTANCES);
     }
-    throw earlier >= 0
-        ? recursion(earlier, route)
-        : Problem.TOO_COMPLEX.at(route.pos(), "The depth of this call", MOST_CALL_DEPTH + " calls");
+    List<MethodRef> stack = inProgress.stream().map(Key::generic).toList();
+    for (int again = 1; again < stack.size(); again++) {
+      int first = stack.indexOf(stack.get(again));
+      if (first < again && inProgress.get(first).entry == inProgress.get(again).entry) {
+        throw recursion(first, again, route(requireNonNull(instances.get(inProgress.get(again)))));
+      }
+    }
+    throw Problem.TOO_COMPLEX.at(route.pos(), "The depth of this call", MOST_CALL_DEPTH + " calls");
   }
 
-  private Refusal recursion(int from, Route route) {
+  private Refusal recursion(int from, int to, Route route) {
     List<String> cycle =
-        inProgress.subList(from, inProgress.size()).stream()
-            .map(key -> label(key.generic))
-            .toList();
+        inProgress.subList(from, to).stream().map(key -> label(key.generic)).toList();
     return Problem.RECURSION.at(
         route.pos(), String.join(" calls ", cycle) + " calls " + cycle.get(0));
   }

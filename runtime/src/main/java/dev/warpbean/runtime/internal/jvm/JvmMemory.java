@@ -53,14 +53,12 @@ final class JvmMemory implements Memory {
    */
   private static Optional<Object> zeroOf(RecordType<?> type) {
     try {
-      return Optional.of(decodeZero(type));
+      Object[] zero = new Object[1];
+      type.decode(type.newBuffer(), 0, zero, 0, 1);
+      return Optional.of(zero[0]);
     } catch (RuntimeException rejected) {
       return Optional.empty();
     }
-  }
-
-  private static Object decodeZero(RecordType<?> type) {
-    return type.decoder().decode(type.newBuffer(), 0);
   }
 
   Object asJavaArray() {
@@ -91,9 +89,18 @@ final class JvmMemory implements Memory {
   public void read(Rows target) {
     copy(requireNonNull(rows), target);
     if (type instanceof RecordType<?> record) {
+      // Through bytes as on a GPU, so that a constructor that rejects or changes them does so here
+      // too.
+      ByteBuffer scratch = record.newBuffer();
+      ByteBuffer zeros = record.newBuffer();
       for (Object row : target.all()) {
-        Arrays.asList((Object[]) row)
-            .replaceAll(value -> value == null ? decodeZero(record) : value);
+        Object[] values = (Object[]) row;
+        for (int i = 0; i < values.length; i++) {
+          if (values[i] != null) {
+            record.encodeOne(values[i], scratch, 0);
+          }
+          record.decode(values[i] == null ? zeros : scratch, 0, row, i, 1);
+        }
       }
     }
   }
