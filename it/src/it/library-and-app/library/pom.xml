@@ -7,4 +7,8 @@
     <version>1</version>
   </parent>
   <artifactId>library</artifactId>
+
+  <properties>
+    <cuda.skip>true</cuda.skip>
+  </properties>
 </project>

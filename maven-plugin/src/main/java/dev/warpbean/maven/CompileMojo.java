@@ -15,6 +15,9 @@ public final class CompileMojo extends CudaMojo {
   @Parameter(defaultValue = "${project.build.outputDirectory}", readonly = true)
   private @Nullable File classes;
 
+  @Parameter(defaultValue = "${project.packaging}", readonly = true)
+  private String packaging = "jar";
+
   /** For Maven. */
   public CompileMojo() {}
 
@@ -25,6 +28,10 @@ public final class CompileMojo extends CudaMojo {
 
   @Override
   void noKernels(Path folder) {
+    if (packaging.equals("pom")) {
+      // A parent that only hands the goal on to its modules.
+      return;
+    }
     getLog()
         .warn(
             "There are no kernels in "

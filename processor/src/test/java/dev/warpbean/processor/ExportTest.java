@@ -90,7 +90,7 @@ class ExportTest {
   void format1StillOpens() throws IOException {
     List<File> classPath = library(LIBRARY);
     String current = translatedWith(classPath);
-    for (String name : List.of("lib.Lib.ir", "lib.Lib-Vec.ir", "lib.Lib-Sign.ir")) {
+    for (String name : List.of("Lib.gpu", "Lib$Vec.gpu", "Lib$Sign.gpu")) {
       Files.copy(FORMAT_1.resolve(name), export(name), StandardCopyOption.REPLACE_EXISTING);
     }
     assertThat(translatedWith(classPath)).isEqualTo(current);
@@ -111,18 +111,32 @@ class ExportTest {
         .asString()
         .contains("[WB0208] Lib.notExported", "@GpuFunction");
 
-    byte[] bytes = Files.readAllBytes(export("lib.Lib.ir"));
+    byte[] bytes = Files.readAllBytes(export("Lib.gpu"));
     bytes[bytes.length / 2] ^= 1;
-    Files.write(export("lib.Lib.ir"), bytes);
+    Files.write(export("Lib.gpu"), bytes);
     assertThat(errors.get())
         .singleElement()
         .asString()
         .contains("[WB0402] The exported device code of lib.Lib is damaged");
 
-    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(export("lib.Lib.ir")))) {
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(export("Lib.gpu")))) {
       out.write(new byte[] {0, 0, 0, 99});
     }
     assertThat(errors.get()).singleElement().asString().contains("[WB0402]", "has format 99");
+  }
+
+  @Test
+  void exportsAreFoundInsideAJar(@TempDir Path elsewhere) throws IOException {
+    List<File> classPath = library(LIBRARY);
+    String fromFolder = translatedWith(classPath);
+    File jar = elsewhere.resolve("my library.jar").toFile();
+    assertThat(
+            java.util.spi.ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cf", jar.toString(), "-C", folder.toString(), "."))
+        .isZero();
+    classPath.set(0, jar);
+    assertThat(translatedWith(classPath)).isEqualTo(fromFolder);
   }
 
   @Test
@@ -143,6 +157,6 @@ class ExportTest {
   }
 
   private Path export(String name) {
-    return folder.resolve("META-INF/warpbean/exports").resolve(name);
+    return folder.resolve("lib").resolve(name);
   }
 }

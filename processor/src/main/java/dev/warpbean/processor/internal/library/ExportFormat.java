@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
-import dev.warpbean.processor.internal.model.KernelClass;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -52,8 +51,11 @@ public final class ExportFormat {
     }
   }
 
+  /**
+   * Beside the class file: in a jar, javac cannot see a folder such as META-INF that is no package.
+   */
   public static String resource(String binaryName) {
-    return KernelClass.RESOURCE_FOLDER + "exports/" + KernelClass.fileName(binaryName) + ".ir";
+    return binaryName.replace('.', '/') + ".gpu";
   }
 
   /** Each function with the name that it is found under, which may be that of one it overrides. */
