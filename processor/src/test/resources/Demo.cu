@@ -21,7 +21,7 @@ constexpr int Demo_TILE = 64;
 extern "C" __global__ void Demo_saxpy(wb::Launch launch, float a, wb::Array<float> x, wb::Array<float> y) {
   wb::Thread thread(launch);
 #line 12
-  int i = (int) (blockIdx.x * blockDim.x + threadIdx.x);
+  int i = wb::global_x();
   if (i < y.length) {
 #line 13
     float t = wb::mul(a, thread.at(x, i, 1));

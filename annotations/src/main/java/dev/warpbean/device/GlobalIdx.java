@@ -13,21 +13,21 @@ public final class GlobalIdx {
    * Along x. A kernel that calls this cannot be launched with more than 2<sup>31</sup> threads in
    * x.
    */
-  @CudaCode(value = "blockIdx.x * blockDim.x + threadIdx.x", effect = NONE)
+  @CudaCode(value = "wb::global_x()", effect = NONE)
   public static int x() {
     Lane lane = Lane.current();
     return lane.blockX * lane.blockDimX + lane.threadX;
   }
 
   /** Along y. */
-  @CudaCode(value = "blockIdx.y * blockDim.y + threadIdx.y", effect = NONE)
+  @CudaCode(value = "wb::global_y()", effect = NONE)
   public static int y() {
     Lane lane = Lane.current();
     return lane.blockY * lane.blockDimY + lane.threadY;
   }
 
   /** Along z. */
-  @CudaCode(value = "blockIdx.z * blockDim.z + threadIdx.z", effect = NONE)
+  @CudaCode(value = "wb::global_z()", effect = NONE)
   public static int z() {
     Lane lane = Lane.current();
     return lane.blockZ * lane.blockDimZ + lane.threadZ;
