@@ -81,14 +81,13 @@ final class ArithmeticWriter {
   }
 
   private Code floatingQuotient(Type type, Code left, Code right) {
-    return switch (requireNonNull(function.mode()).arithmetic()) {
-      case STRICT -> support("div", left, right);
-      case FAST, FUSED ->
-          type == Type.Primitive.FLOAT
-                  && requireNonNull(function.mode()).arithmetic() == Mode.Arithmetic.FAST
-              ? support("approximate_div", left, right)
-              : Code.infix(left, "/", right, Code.Binding.PRODUCT);
-    };
+    Mode.Arithmetic arithmetic = requireNonNull(function.mode()).arithmetic();
+    if (arithmetic == Mode.Arithmetic.STRICT) {
+      return support("div", left, right);
+    }
+    return type == Type.Primitive.FLOAT && arithmetic == Mode.Arithmetic.FAST
+        ? support("approximate_div", left, right)
+        : Code.infix(left, "/", right, Code.Binding.PRODUCT);
   }
 
   private Code integerDivision(

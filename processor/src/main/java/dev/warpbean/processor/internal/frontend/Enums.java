@@ -3,7 +3,6 @@ package dev.warpbean.processor.internal.frontend;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.source.tree.AssignmentTree;
-import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.MethodInvocationTree;
@@ -38,7 +37,6 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * On the device an enum is its ordinal, so its fields and its constants' methods become switches.
@@ -163,7 +161,7 @@ final class Enums {
           && in.elementIfAny(assignment.getVariable())
               .filter(target -> target.getKind().isField())
               .isPresent()) {
-        if (changesVariables(assignment.getExpression())) {
+        if (Changes.anyIn(in.path(assignment.getExpression()))) {
           throw tooClever;
         }
         value =
@@ -180,9 +178,7 @@ final class Enums {
     for (int i = 0; i < creation.getArguments().size(); i++) {
       VariableElement element = constructor.getParameters().get(i);
       Function.Parameter parameter =
-          in.declare(
-              element,
-              in.mapped(element.asType()).orElse(new Type.Open("java.lang.Object", List.of())));
+          in.declare(element, in.mapped(element.asType()).orElse(Type.Open.OBJECT));
       ExpressionTree argument = creation.getArguments().get(i);
       arguments.put(
           parameter.variable(),
@@ -201,24 +197,6 @@ final class Enums {
             .collect(Collectors.toCollection(ArrayList::new));
     body.add(new Stmt.Return(result, pos));
     return body;
-  }
-
-  private static boolean changesVariables(ExpressionTree tree) {
-    return Boolean.TRUE.equals(
-        new com.sun.source.util.TreeScanner<Boolean, @Nullable Void>() {
-          @Override
-          public Boolean scan(@Nullable Tree part, @Nullable Void unused) {
-            return part instanceof AssignmentTree
-                || part instanceof CompoundAssignmentTree
-                || (part != null && part.getKind().name().endsWith("CREMENT"))
-                || Boolean.TRUE.equals(super.scan(part, null));
-          }
-
-          @Override
-          public Boolean reduce(@Nullable Boolean first, @Nullable Boolean second) {
-            return Boolean.TRUE.equals(first) || Boolean.TRUE.equals(second);
-          }
-        }.scan(tree, null));
   }
 
   /** A constant with a body calls its own constructor, which only calls the enum's. */

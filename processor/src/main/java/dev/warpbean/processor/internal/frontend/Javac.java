@@ -2,20 +2,13 @@ package dev.warpbean.processor.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.source.tree.ArrayAccessTree;
-import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.BinaryTree;
-import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
-import com.sun.source.tree.CompoundAssignmentTree;
 import com.sun.source.tree.ErroneousTree;
-import com.sun.source.tree.IdentifierTree;
-import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
-import com.sun.source.tree.ParenthesizedTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
@@ -33,7 +26,6 @@ import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.tools.Diagnostic;
@@ -64,18 +56,7 @@ public final class Javac {
    * mentions its own launcher crashes javac; later, the trees of finished classes are gone.
    */
   public void whenBodiesCanBeRead(Runnable action) {
-    task.addTaskListener(
-        new TaskListener() {
-          private boolean done;
-
-          @Override
-          public void finished(TaskEvent event) {
-            if (event.getKind() == TaskEvent.Kind.ANALYZE && !done) {
-              done = true;
-              action.run();
-            }
-          }
-        });
+    once(TaskEvent.Kind.ANALYZE, true, action);
   }
 
   /**
@@ -83,13 +64,24 @@ public final class Javac {
    * found no errors. An error reported there still keeps the class from being written.
    */
   public void whenJavaIsValid(Runnable action) {
+    once(TaskEvent.Kind.GENERATE, false, action);
+  }
+
+  private void once(TaskEvent.Kind kind, boolean whenFinished, Runnable action) {
     task.addTaskListener(
         new TaskListener() {
           private boolean done;
 
           @Override
           public void started(TaskEvent event) {
-            if (event.getKind() == TaskEvent.Kind.GENERATE && !done) {
+            if (!whenFinished) {
+              finished(event);
+            }
+          }
+
+          @Override
+          public void finished(TaskEvent event) {
+            if (event.getKind() == kind && !done) {
               done = true;
               action.run();
             }
@@ -133,6 +125,10 @@ public final class Javac {
     return offset >= 0 ? offset : trees.getSourcePositions().getStartPosition(unit, tree);
   }
 
+  TreePath declaration(TypeElement type) {
+    return trees.getPath(type);
+  }
+
   boolean hasSource(TypeElement type) {
     return trees.getPath(type) != null;
   }
@@ -158,58 +154,29 @@ public final class Javac {
     return null;
   }
 
-  /**
-   * Where the code of a table's own class may change it: an assignment to an element, or a use of
-   * the whole array in a static block.
-   */
-  Optional<Pos> firstChange(VariableElement table) {
-    List<TreePath> changes = new ArrayList<>();
-    new TreePathScanner<@Nullable Void, @Nullable Void>() {
-      @Override
-      public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
-        if (tree instanceof IdentifierTree || tree instanceof MemberSelectTree) {
-          TreePath use = new TreePath(getCurrentPath(), tree);
-          if (table.equals(trees.getElement(use)) && mayChange(use)) {
-            changes.add(use);
-          }
-        }
-        return super.scan(tree, null);
-      }
-    }.scan(trees.getPath(Declarations.ownerOf(table)), null);
-    return changes.stream().findFirst().map(this::pos);
-  }
-
-  private boolean mayChange(TreePath array) {
-    Tree parent = array.getParentPath().getLeaf();
-    Tree self = array.getLeaf();
-    if (parent instanceof ParenthesizedTree
-        || (parent instanceof ArrayAccessTree access && access.getExpression() == self)) {
-      return mayChange(array.getParentPath());
-    } else if (parent instanceof MethodInvocationTree || parent instanceof VariableTree) {
-      return type(array).getKind() == TypeKind.ARRAY
-          && java.util.stream.StreamSupport.stream(array.spliterator(), false)
-              .anyMatch(outer -> outer instanceof BlockTree block && block.isStatic());
-    }
-    return (parent instanceof AssignmentTree plain && plain.getVariable() == self)
-        || (parent instanceof CompoundAssignmentTree compound && compound.getVariable() == self)
-        || parent.getKind().name().endsWith("CREMENT");
-  }
-
   /** Whether javac found errors here, in which case they are all that the user should hear of. */
   boolean hasErrors(TreePath declaration) {
-    boolean[] found = {false};
+    return treesBelow(declaration).stream()
+        .anyMatch(
+            path -> {
+              TypeMirror type = trees.getTypeMirror(path);
+              return path.getLeaf() instanceof ErroneousTree
+                  || (type != null && type.getKind() == TypeKind.ERROR);
+            });
+  }
+
+  static List<TreePath> treesBelow(TreePath root) {
+    List<TreePath> paths = new ArrayList<>();
     new TreePathScanner<@Nullable Void, @Nullable Void>() {
       @Override
       public @Nullable Void scan(@Nullable Tree tree, @Nullable Void unused) {
         if (tree != null) {
-          TypeMirror type = trees.getTypeMirror(new TreePath(declaration, tree));
-          found[0] |=
-              tree instanceof ErroneousTree || (type != null && type.getKind() == TypeKind.ERROR);
+          paths.add(new TreePath(getCurrentPath(), tree));
         }
         return super.scan(tree, null);
       }
-    }.scan(declaration, null);
-    return found[0];
+    }.scan(root, null);
+    return paths;
   }
 
   TypeMirror type(TreePath path) {

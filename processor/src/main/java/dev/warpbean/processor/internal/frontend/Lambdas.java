@@ -93,13 +93,13 @@ final class Lambdas {
     // The callee's type parameters mean nothing here, so specialisation has to find such a result.
     Type declared =
         in.type(constructor ? Declarations.ownerOf(method).asType() : method.getReturnType(), tree);
-    Type result =
-        declared.isConcrete()
-            ? declared
-            : declared instanceof Type.Variable
-                    && Annotated.find(method, Annotated.CUDA_CODE).isPresent()
-                ? target.result
-                : new Type.Open("java.lang.Object", List.of());
+    Type result = declared;
+    if (!declared.isConcrete()) {
+      result =
+          Annotated.find(method, Annotated.CUDA_CODE).isPresent()
+              ? target.result
+              : Type.Open.OBJECT;
+    }
     boolean exact = Calls.isSuper(qualifier);
     Expr call =
         in.calls.translate(

@@ -101,7 +101,8 @@ final class Methods {
               if (initializer == null) {
                 throw Problem.MUTABLE_STATIC.at(pos, in.ref.label());
               }
-              Optional<Pos> change = type.isView() ? in.javac.firstChange(field) : Optional.empty();
+              Optional<Pos> change =
+                  type.isView() ? Changes.ofTable(field, in.javac) : Optional.empty();
               if (change.isPresent()) {
                 throw Problem.TABLE_WRITE.at(change.get(), in.ref.label());
               }

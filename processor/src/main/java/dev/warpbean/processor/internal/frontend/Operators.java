@@ -79,10 +79,15 @@ final class Operators {
               compound.getVariable(),
               () -> in.expressions.translate(compound.getExpression()),
               valueUsed));
-    } else if (tree instanceof UnaryTree step && tree.getKind().name().endsWith("CREMENT")) {
+    } else if (tree instanceof UnaryTree step && isStep(tree)) {
       return Optional.of(update(tree, step.getExpression(), () -> Expr.of(1), valueUsed));
     }
     return Optional.empty();
+  }
+
+  /** Whether it is {@code ++} or {@code --}. */
+  static boolean isStep(Tree tree) {
+    return tree.getKind().name().endsWith("CREMENT");
   }
 
   private Expr assign(AssignmentTree tree, boolean valueUsed) {

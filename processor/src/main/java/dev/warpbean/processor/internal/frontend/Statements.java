@@ -100,15 +100,7 @@ final class Statements {
             within(
                 tree,
                 names,
-                label ->
-                    new Stmt.Loop(
-                        label,
-                        condition(loop.getCondition()),
-                        true,
-                        body(loop.getStatement()),
-                        List.of(),
-                        Stmt.Loop.NO_HINT,
-                        pos)));
+                label -> whileLoop(label, loop.getCondition(), true, loop.getStatement(), pos)));
       }
       case DO_WHILE_LOOP -> {
         DoWhileLoopTree loop = (DoWhileLoopTree) tree;
@@ -116,15 +108,7 @@ final class Statements {
             within(
                 tree,
                 names,
-                label ->
-                    new Stmt.Loop(
-                        label,
-                        condition(loop.getCondition()),
-                        false,
-                        body(loop.getStatement()),
-                        List.of(),
-                        Stmt.Loop.NO_HINT,
-                        pos)));
+                label -> whileLoop(label, loop.getCondition(), false, loop.getStatement(), pos)));
       }
       case FOR_LOOP ->
           List.of(within(tree, names, label -> forLoop((ForLoopTree) tree, label, pos)));
@@ -224,6 +208,12 @@ final class Statements {
             : in.arrays.named(
                 tree.getName(), () -> in.expressions.as(initializer, variable.type()));
     return List.of(new Stmt.Declare(variable.variable(), variable.type(), value, pos));
+  }
+
+  private Stmt whileLoop(
+      Var label, ExpressionTree condition, boolean testFirst, StatementTree body, Pos pos) {
+    return new Stmt.Loop(
+        label, condition(condition), testFirst, body(body), List.of(), Stmt.Loop.NO_HINT, pos);
   }
 
   private Stmt forLoop(ForLoopTree tree, Var label, Pos pos) {

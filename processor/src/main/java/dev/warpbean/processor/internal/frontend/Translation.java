@@ -77,12 +77,16 @@ final class Translation {
     return new Temporaries(this::nextId, pos);
   }
 
+  TreePath path(Tree tree) {
+    return new TreePath(root, tree);
+  }
+
   Pos pos(Tree tree) {
-    return javac.pos(new TreePath(root, tree));
+    return javac.pos(path(tree));
   }
 
   TypeMirror mirror(Tree tree) {
-    return javac.type(new TreePath(root, tree));
+    return javac.type(path(tree));
   }
 
   Element element(Tree tree) {
@@ -90,7 +94,7 @@ final class Translation {
   }
 
   Optional<Element> elementIfAny(Tree tree) {
-    return Optional.ofNullable(javac.element(new TreePath(root, tree)));
+    return Optional.ofNullable(javac.element(path(tree)));
   }
 
   Type type(Tree tree) {

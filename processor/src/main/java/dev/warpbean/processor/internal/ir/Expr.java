@@ -24,6 +24,8 @@ public sealed interface Expr {
   record Read(Var variable, Type type) implements Expr {}
 
   /**
+   * An operation on operands that are all evaluated first.
+   *
    * @param checked whether a bad index or divisor is a fault; set by a pass
    */
   record Apply(Op op, List<Expr> operands, Type type, Pos pos, boolean checked) implements Expr {

@@ -62,6 +62,8 @@ public sealed interface Op {
   record Field(int index) implements Op {}
 
   /**
+   * A call of one known function.
+   *
    * @param signature the parameter types as javac instantiated them; empty if not known
    */
   record Call(MethodRef target, List<Type> signature) implements Op {}
@@ -109,6 +111,8 @@ public sealed interface Op {
   record Table(String name, List<Integer> sizes) implements Op {}
 
   /**
+   * A block's array.
+   *
    * @param site differs for each call in the source
    */
   record SharedArray(String name, String site, List<Integer> sizes) implements Op {}

@@ -65,6 +65,8 @@ public sealed interface Type {
    * An interface or {@code Object}: the value that flows in decides. Specialisation removes these.
    */
   record Open(String name, List<Type> arguments) implements Type {
+    public static final Type OBJECT = new Open("java.lang.Object", List.of());
+
     /** The type of whatever has been refused. Nothing more is reported about such a value. */
     public static final Type INVALID = new Open("?invalid", List.of());
   }

@@ -13,6 +13,8 @@ public interface Library {
   sealed interface Lookup {}
 
   /**
+   * The function exists.
+   *
    * @param refusals what could not be translated; those parts of the function are invalid
    */
   record Found(Function function, List<Refusal> refusals) implements Lookup {}

@@ -48,7 +48,6 @@ public final class TypeMapper {
 
   private static final Set<String> OPEN_CLASSES =
       Set.of("java.lang.Object", "java.lang.Number", "java.lang.Record", "java.lang.Enum");
-  private static final Type.Open OBJECT = new Type.Open("java.lang.Object", List.of());
 
   private final Declarations declarations;
   private int components;
@@ -75,7 +74,7 @@ public final class TypeMapper {
       case DECLARED -> declared((DeclaredType) type, interfaceDepth);
       case TYPEVAR -> variable((TypeVariable) type, interfaceDepth);
       case WILDCARD -> wildcard((WildcardType) type, interfaceDepth);
-      case INTERSECTION -> OBJECT;
+      case INTERSECTION -> Type.Open.OBJECT;
       default -> null;
     };
   }
@@ -90,7 +89,7 @@ public final class TypeMapper {
   private @Nullable Type wildcard(WildcardType type, int interfaceDepth) {
     TypeMirror bound =
         type.getExtendsBound() != null ? type.getExtendsBound() : type.getSuperBound();
-    return bound == null ? OBJECT : map(bound, interfaceDepth);
+    return bound == null ? Type.Open.OBJECT : map(bound, interfaceDepth);
   }
 
   private @Nullable Type variable(TypeVariable type, int interfaceDepth) {
@@ -118,7 +117,7 @@ public final class TypeMapper {
     } else if (name.equals("dev.warpbean.device.Span")) {
       Type spanned =
           type.getTypeArguments().isEmpty()
-              ? OBJECT
+              ? Type.Open.OBJECT
               : map(type.getTypeArguments().get(0), interfaceDepth);
       return spanned == null ? null : new Type.Span(spanned);
     } else if (element.getKind() == ElementKind.RECORD) {
@@ -142,7 +141,7 @@ public final class TypeMapper {
     List<Type> arguments = new ArrayList<>();
     for (TypeMirror argument : type.getTypeArguments()) {
       Type mapped = interfaceDepth < 2 ? map(argument, interfaceDepth + 1) : null;
-      arguments.add(mapped == null ? OBJECT : mapped);
+      arguments.add(mapped == null ? Type.Open.OBJECT : mapped);
     }
     return new Type.Open(name, arguments);
   }

@@ -272,12 +272,14 @@ final class Instantiation extends Rewriter {
       @Override
       public Stmt stmt(Stmt generic) {
         Stmt stmt = super.stmt(generic);
-        return stmt instanceof Stmt.Declare declare && types.containsKey(declare.variable())
-            ? new Stmt.Declare(
-                declare.variable(), types.get(declare.variable()), declare.value(), declare.pos())
-            : stmt instanceof Stmt.Declare unused && !unused.type().isConcrete()
-                ? new Stmt.Block(null, List.of(), stmt.pos())
-                : stmt;
+        if (!(stmt instanceof Stmt.Declare declare)) {
+          return stmt;
+        }
+        Type type = types.getOrDefault(declare.variable(), declare.type());
+        // One that is never assigned has no type, and no use.
+        return type.isConcrete() || declare.value() != null
+            ? new Stmt.Declare(declare.variable(), type, declare.value(), declare.pos())
+            : new Stmt.Block(null, List.of(), stmt.pos());
       }
     }.body(body);
   }
