@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestFactory;
 
 /** Every atomic operation, for every type, in every kind of memory, under contention. */
 class AtomicsTest extends OnDevice {
-  private static final int BLOCKS = DEVICE.isGpu() ? 24 : 4;
+  private static final int BLOCKS = DEVICE.isGpu() ? 264 : 8;
   private static final int THREADS = 40;
 
   private final AtomicsTestKernels kernels = AtomicsTestKernels.on(DEVICE);

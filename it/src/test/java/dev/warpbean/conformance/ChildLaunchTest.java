@@ -53,6 +53,18 @@ class ChildLaunchTest extends OnDevice {
     }
   }
 
+  @GpuKernel
+  static void fullTile(int[] out) {
+    ChildLaunch.grid(1).run(() -> out[0] += ++Shared.ints(12_288)[12_287 + out[0]]);
+  }
+
+  @Test
+  void aChildMayUseAllOfItsSharedMemory() {
+    int[] out = new int[1];
+    kernels.fullTile(ONE, out);
+    assertThat(out).containsExactly(1);
+  }
+
   static void append(long[] log, int cell, int digit) {
     log[cell] = log[cell] * 10 + digit;
   }

@@ -141,6 +141,11 @@ class DiagnosticsTest {
         handOn(new int[4]); // CHILD_ARRAY
         handOn(global);
       }
+      static void count(int[] cells) { Atomics.add(cells, 0, 1); }
+      @GpuKernel static void atomics() {
+        count(Shared.ints(1));
+        count(new int[1]); // LOCAL_ATOMIC
+      }
       @GpuKernel static void syncs() {
         ChildLaunch.grid(1).run(() -> Grid.sync()); // CHILD_GRID_SYNC
       }

@@ -42,6 +42,10 @@ final class Allocation implements AutoCloseable {
     return true;
   }
 
+  synchronized boolean isClosed() {
+    return closed;
+  }
+
   private Use useBy(Stream stream) {
     for (int i = 0; i < uses.size(); i++) {
       if (uses.get(i).stream == stream) {

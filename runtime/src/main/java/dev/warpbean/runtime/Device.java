@@ -159,7 +159,9 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     KernelInfo[] infos = new KernelInfo[code.size()];
     Arrays.setAll(
         infos,
-        i -> new KernelInfo(manifest, manifest.kernels().get(i), code.get(i), backend.limits()));
+        i ->
+            new KernelInfo(
+                manifest, manifest.kernels().get(i), code.get(i), backend.limits(), lifetime));
     return infos;
   }
 

@@ -19,11 +19,14 @@ public final class KernelInfo {
   final LoadedKernel loaded;
   private final Manifest manifest;
   private final Limits limits;
+  private final Lifetime device;
   private volatile @Nullable Choice lastChoice;
 
   private record Choice(int sharedBytes, int blockSize) {}
 
-  KernelInfo(Manifest manifest, KernelSpec spec, LoadedKernel loaded, Limits limits) {
+  KernelInfo(
+      Manifest manifest, KernelSpec spec, LoadedKernel loaded, Limits limits, Lifetime device) {
+    this.device = device;
     this.manifest = manifest;
     this.spec = spec;
     this.loaded = loaded;
@@ -131,7 +134,9 @@ public final class KernelInfo {
               + launchSharedBytes);
     }
     boolean fits = blockSize <= maxBlockSize() && launchSharedBytes <= maxLaunchSharedBytes();
-    return fits ? loaded.blocksPerMultiprocessor(blockSize, launchSharedBytes) : 0;
+    return fits
+        ? device.during(() -> loaded.blocksPerMultiprocessor(blockSize, launchSharedBytes))
+        : 0;
   }
 
   @Override

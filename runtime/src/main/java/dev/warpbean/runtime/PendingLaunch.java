@@ -81,15 +81,11 @@ final class PendingLaunch {
       for (int i = 0; i < count; i++) {
         ParameterSpec parameter = kernel.spec.parameters().get(i);
         if (parameter.isArray()) {
-          Allocation array = (Allocation) arguments.object(i);
-          requireFit(kernel, parameter, array, stream.device());
-          if (!array.lend(stream, ticket, parameter.written())) {
-            throw new IllegalStateException(parameter.describe(kernel.name()) + " is closed.");
-          }
-          arguments.objects[i] = array.view;
+          requireFit(kernel, parameter, (Allocation) arguments.object(i), stream.device());
         }
       }
       if (shape.blocks() > 0) {
+        borrowArrays(kernel, stream, ticket);
         stream.submit(kernel.loaded, shape, arguments);
       }
       if (thenWait) {
@@ -101,8 +97,29 @@ final class PendingLaunch {
     }
   }
 
+  private void borrowArrays(KernelInfo kernel, Stream stream, long ticket) {
+    for (int i = 0; i < count; i++) {
+      ParameterSpec parameter = kernel.spec.parameters().get(i);
+      if (parameter.isArray()) {
+        Allocation array = (Allocation) arguments.object(i);
+        // Another thread may have closed it since it was checked.
+        if (!array.lend(stream, ticket, parameter.written())) {
+          throw closed(kernel, parameter);
+        }
+        arguments.objects[i] = array.view;
+      }
+    }
+  }
+
+  private static IllegalStateException closed(KernelInfo kernel, ParameterSpec parameter) {
+    return new IllegalStateException(parameter.describe(kernel.name()) + " is closed.");
+  }
+
   private static void requireFit(
       KernelInfo kernel, ParameterSpec parameter, Allocation array, Device device) {
+    if (array.isClosed()) {
+      throw closed(kernel, parameter);
+    }
     Shape shape = array.view.shape();
     String problem = null;
     if (array.device != device) {

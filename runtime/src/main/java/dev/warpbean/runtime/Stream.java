@@ -6,6 +6,7 @@ import dev.warpbean.runtime.internal.Geometry;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Queue;
 import java.util.List;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
@@ -20,6 +21,8 @@ public final class Stream implements AutoCloseable {
 
   /** Orders submissions, and guards the fields below. */
   final ReentrantLock lock = new ReentrantLock();
+
+  private final Condition waiterLeft = lock.newCondition();
 
   /** Launches are numbered from 1; these are the last submitted and the last reported. */
   private long submitted;
@@ -95,18 +98,25 @@ public final class Stream implements AutoCloseable {
   void shutDown() {
     lock.lock();
     try {
-      if (!closed) {
-        report(finish());
-      }
+      report(finish());
     } finally {
-      if (!closed) {
-        closed = true;
-        reported = submitted;
-        device.forget(this);
+      try {
+        closeQueue();
+      } finally {
+        lock.unlock();
       }
-      closeQueueIfUnused();
-      lock.unlock();
     }
+  }
+
+  /** The device knows the stream until the end, so that it does not close beneath this. */
+  private void closeQueue() {
+    closed = true;
+    reported = submitted;
+    while (waiters > 0) {
+      waiterLeft.awaitUninterruptibly();
+    }
+    queue.close();
+    device.forget(this);
   }
 
   /** The number for the next launch. The caller holds the lock until it has called submit. */
@@ -144,7 +154,7 @@ public final class Stream implements AutoCloseable {
       lock.lock();
       try {
         waiters--;
-        closeQueueIfUnused();
+        waiterLeft.signalAll();
       } finally {
         lock.unlock();
       }
@@ -168,12 +178,6 @@ public final class Stream implements AutoCloseable {
       }
     } finally {
       lock.unlock();
-    }
-  }
-
-  private void closeQueueIfUnused() {
-    if (closed && waiters == 0) {
-      queue.close();
     }
   }
 

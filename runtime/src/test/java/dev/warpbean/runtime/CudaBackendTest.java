@@ -11,6 +11,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,6 +130,32 @@ class CudaBackendTest {
     assertThatThrownBy(() -> device.floats(1 << 20))
         .hasMessage(
             "Out of device memory: asked for 4194304 bytes, and Fake GPU has 1048576 free.");
+  }
+
+  @Test
+  void closingWaitsForAThreadThatIsStillInTheDriver() throws Exception {
+    CompletableFuture<Void> entered = new CompletableFuture<>();
+    CompletableFuture<Void> mayLeave = new CompletableFuture<>();
+    driver.whileWaiting =
+        () -> {
+          if (entered.complete(null)) {
+            mayLeave.join();
+          }
+        };
+    CompletableFuture<Void> waiter =
+        CompletableFuture.runAsync(
+            device.defaultStream()::synchronize, task -> new Thread(task).start());
+    entered.join();
+    Thread closer = new Thread(device::close);
+    closer.start();
+    while (closer.isAlive() && closer.getState() != Thread.State.WAITING) {
+      Thread.onSpinWait();
+    }
+    boolean closedTooEarly = driver.closed;
+    mayLeave.complete(null);
+    waiter.join();
+    closer.join();
+    assertThat(closedTooEarly).isFalse();
   }
 
   @Test

@@ -19,7 +19,8 @@ final class FakeDriver implements Driver {
   final List<HostBlock> launches = new ArrayList<>();
   int loadError;
   long freeBytes = 1 << 20;
-  boolean closed;
+  volatile boolean closed;
+  volatile Runnable whileWaiting = () -> {};
 
   private record Block(long address, ByteBuffer bytes) implements DeviceBlock, HostBlock {}
 
@@ -150,7 +151,10 @@ final class FakeDriver implements Driver {
   }
 
   @Override
-  public void awaitStream(Handle stream) {}
+  public void awaitStream(Handle stream) {
+    whileWaiting.run();
+    assertThat(live).as("the stream is still there").contains(stream);
+  }
 
   @Override
   public void destroyStream(Handle stream) {

@@ -13,7 +13,11 @@ public interface Queue {
 
   void waitFor(Marker marker);
 
-  /** Prints the text and takes the faults of the launches up to {@code ticket}, all finished. */
+  /**
+   * Prints the text and takes the faults of the launches up to {@code ticket}, all finished. If one
+   * of them failed, this waits for the rest and takes their faults too: only a few are kept, so one
+   * report has to stand for all the queued work.
+   */
   List<Fault> collect(long ticket);
 
   /** May be called more than once. */

@@ -133,6 +133,10 @@ public enum Problem {
       304,
       "Grid.sync() cannot be used by a child grid, nor by a kernel that launches one.",
       "Launch what comes next on ChildStream.tail()."),
+  LOCAL_ATOMIC(
+      305,
+      "The GPU has no atomics on a local array.",
+      "Only one thread sees it, so plain operators will do."),
   BAD_BINDING(401, "The @CudaCode of %s is wrong: %s.", "See CudaCode's Javadoc."),
   BAD_EXPORT(
       402,

@@ -130,8 +130,10 @@ final class ExpressionWriter {
       return report(report, apply, operands);
     } else if (op instanceof Op.Spawn spawn) {
       unit.includes.add("warpbean/child.cuh");
+      long leastShared = unit.needs(spawn.entry()).dynamicElementBytes();
       return Code.call(
-          "wb::launch_child<" + unit.functionName(spawn.entry()) + ">", prepend(THREAD, operands));
+          "wb::launch_child<" + unit.functionName(spawn.entry()) + ", " + leastShared + ">",
+          prepend(THREAD, operands));
     }
     return array(apply, operands);
   }

@@ -54,9 +54,7 @@ public final class ManifestWriter {
       put(prefix + "block." + "xyz".charAt(axis), kernel.block().get(axis));
     }
     put(prefix + "sharedBytes", needs.sharedBytes());
-    put(
-        prefix + "dynamicElementBytes",
-        needs.dynamicElement().map(element -> Layout.of(element).bytes()).orElse(0L));
+    put(prefix + "dynamicElementBytes", needs.dynamicElementBytes());
     put(prefix + "syncsGrid", needs.syncsGrid());
     put(prefix + "launchesChildren", needs.launchesChildren());
     put(prefix + "prints", needs.prints());

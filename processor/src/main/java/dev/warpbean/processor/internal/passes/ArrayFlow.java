@@ -26,9 +26,12 @@ import java.util.stream.IntStream;
 
 /**
  * Works out which arrays each value may be. That says what a kernel writes, and finds writes to
- * tables, local arrays that outlive their storage, and arrays that a child grid could not reach.
+ * tables, local arrays that outlive their storage, and arrays that an atomic or a child grid could
+ * not reach.
  */
 final class ArrayFlow {
+  private static final String ATOMICS = "dev.warpbean.device.Atomics";
+
   private final java.util.function.Function<MethodRef, Route> routes;
   private final Reporter reporter;
   private final Map<MethodRef, Summary> summaries = new HashMap<>();
@@ -51,7 +54,16 @@ final class ArrayFlow {
   /** A value may hold, at this path of fields, an array of this origin. */
   private record Flow(List<Integer> path, Origin origin) {}
 
-  private record Summary(Set<Flow> returned, Set<Given> written, Set<Given> passedToChild) {}
+  /** What only some arrays allow. */
+  private enum Use {
+    WRITE,
+    ATOMIC,
+    CHILD
+  }
+
+  private record Need(Use use, Given array) {}
+
+  private record Summary(Set<Flow> returned, Set<Need> needs) {}
 
   private ArrayFlow(java.util.function.Function<MethodRef, Route> routes, Reporter reporter) {
     this.routes = routes;
@@ -78,16 +90,16 @@ final class ArrayFlow {
             kernel ->
                 written.put(
                     kernel,
-                    flow.summary(kernel).written.stream()
-                        .map(Given::parameter)
+                    flow.summary(kernel).needs.stream()
+                        .filter(need -> need.use == Use.WRITE)
+                        .map(need -> need.array.parameter)
                         .collect(Collectors.toSet())));
     return written;
   }
 
   private Summary summary(MethodRef function) {
     return summaries.computeIfAbsent(
-        function,
-        absent -> new Summary(new LinkedHashSet<>(), new LinkedHashSet<>(), new LinkedHashSet<>()));
+        function, absent -> new Summary(new LinkedHashSet<>(), new LinkedHashSet<>()));
   }
 
   private static List<List<Integer>> arrayPaths(Type type) {
@@ -168,12 +180,16 @@ final class ArrayFlow {
     private void uses(Expr.Apply apply) {
       List<Expr> operands = apply.operands();
       if (apply.op() == Op.Simple.STORE) {
-        flows(operands.get(0)).forEach(flow -> writes(flow.origin, apply));
-      } else if (apply.op() instanceof Op.Intrinsic intrinsic
-          && intrinsic.effect().atLeast(Op.Effect.WRITE)) {
-        operands.forEach(operand -> flows(operand).forEach(flow -> writes(flow.origin, apply)));
+        need(Use.WRITE, operands.get(0), apply);
+      } else if (apply.op() instanceof Op.Intrinsic intrinsic) {
+        if (intrinsic.effect().atLeast(Op.Effect.WRITE)) {
+          operands.forEach(operand -> need(Use.WRITE, operand, apply));
+        }
+        if (intrinsic.source().owner().equals(ATOMICS)) {
+          need(Use.ATOMIC, operands.get(0), apply);
+        }
       } else if (apply.op() instanceof Op.Spawn spawn) {
-        flows(operands.get(1)).forEach(flow -> passesToChild(flow.origin, apply));
+        need(Use.CHILD, operands.get(1), apply);
         calls(summary(spawn.entry()), operands.subList(1, 2), apply);
       } else {
         Program.callee(apply.op()).ifPresent(callee -> calls(summary(callee), operands, apply));
@@ -181,27 +197,28 @@ final class ArrayFlow {
     }
 
     private void calls(Summary callee, List<Expr> arguments, Expr.Apply at) {
-      List.copyOf(callee.written)
-          .forEach(given -> origins(given, arguments).forEach(origin -> writes(origin, at)));
-      List.copyOf(callee.passedToChild)
-          .forEach(given -> origins(given, arguments).forEach(origin -> passesToChild(origin, at)));
+      List.copyOf(callee.needs)
+          .forEach(
+              need -> origins(need.array, arguments).forEach(origin -> need(need.use, origin, at)));
     }
 
-    private void writes(Origin origin, Expr.Apply at) {
+    private void need(Use use, Expr value, Expr.Apply at) {
+      flows(value).forEach(flow -> need(use, flow.origin, at));
+    }
+
+    private void need(Use use, Origin origin, Expr.Apply at) {
       if (origin instanceof Given given) {
-        changed |= own.written.add(given);
-      } else if (((Made) origin).at.op() instanceof Op.Table table) {
-        report(Problem.TABLE_WRITE.at(at.pos(), table.name()));
+        changed |= own.needs.add(new Need(use, given));
+        return;
       }
-    }
-
-    private void passesToChild(Origin origin, Expr.Apply at) {
-      if (origin instanceof Given given) {
-        changed |= own.passedToChild.add(given);
-      } else if (!(((Made) origin).at.op() instanceof Op.Table)) {
+      Op array = ((Made) origin).at.op();
+      if (use == Use.WRITE && array instanceof Op.Table table) {
+        report(Problem.TABLE_WRITE.at(at.pos(), table.name()));
+      } else if (use == Use.ATOMIC && array instanceof Op.LocalArray) {
+        report(Problem.LOCAL_ATOMIC.at(at.pos()));
+      } else if (use == Use.CHILD && !(array instanceof Op.Table)) {
         report(
-            Problem.CHILD_ARRAY.at(
-                at.pos(), ((Made) origin).at.op() instanceof Op.LocalArray ? "local" : "shared"));
+            Problem.CHILD_ARRAY.at(at.pos(), array instanceof Op.LocalArray ? "local" : "shared"));
       }
     }
 

@@ -50,6 +50,11 @@ public record Needs(
     return all;
   }
 
+  /** The least launch-sized memory to allocate: one element, where a failed check can go. */
+  public long dynamicElementBytes() {
+    return dynamicElement.map(element -> Layout.of(element).bytes()).orElse(0L);
+  }
+
   /** Nodes with equal keys name the same shared array. */
   public static Object sharedKey(Expr.Apply apply) {
     return List.of(

@@ -40,7 +40,7 @@ WB_INLINE void close_stream(cudaStream_t stream) {
 }
 
 // The child shares its parent's ticket, so its faults and prints count as the parent's.
-template <auto kernel, class Body>
+template <auto kernel, int LEAST_SHARED_BYTES, class Body>
 WB_INLINE int launch_child(const Thread& thread, ChildLaunch shape, Body body) {
   thread.poll();
   // A family that waits for what a failed member would have done must not go on for ever.
@@ -48,8 +48,7 @@ WB_INLINE int launch_child(const Thread& thread, ChildLaunch shape, Body body) {
   if (shape.grid.x == 0 || shape.grid.y == 0 || shape.grid.z == 0) return cudaSuccess;
   Launch launch = thread.launch;
   launch.shared_bytes = shape.shared_bytes;
-  // At least one element, where a failed bounds check can go.
-  int allocated = shape.shared_bytes < 8 ? 8 : shape.shared_bytes;
+  int allocated = shape.shared_bytes < LEAST_SHARED_BYTES ? LEAST_SHARED_BYTES : shape.shared_bytes;
   kernel<<<dim3(shape.grid.x, shape.grid.y, shape.grid.z), dim3(shape.block.x, shape.block.y, shape.block.z),
            allocated, shape.stream>>>(launch, body);
   return cudaGetLastError();

@@ -24,6 +24,7 @@ final class CudaQueue implements Queue {
   private final Mailbox mailbox;
   private final ParameterBlock parameters;
   private @Nullable PrintBuffer prints;
+  private long firstPrintingTicket = Long.MAX_VALUE;
   private long lastPrintingTicket;
   private boolean closed;
 
@@ -44,6 +45,7 @@ final class CudaQueue implements Queue {
       if (prints == null) {
         prints = new PrintBuffer(backend);
       }
+      firstPrintingTicket = Math.min(firstPrintingTicket, ticket);
       lastPrintingTicket = ticket;
     }
     if (kernel.spec().syncsGrid()) {
@@ -83,16 +85,20 @@ final class CudaQueue implements Queue {
 
   @Override
   public List<Fault> collect(long ticket) {
-    // Later faults found no room, so this report has to stand for all the queued work.
-    boolean all = mailbox.isFull();
-    if (all || lastPrintingTicket > ticket) {
+    boolean failed = mailbox.hasFaultUpTo(ticket);
+    boolean printed = firstPrintingTicket <= ticket;
+    if (!failed && !printed) {
+      return List.of();
+    }
+    // The print buffer too can be emptied only when nothing is writing to it.
+    if (failed || lastPrintingTicket > ticket) {
       await();
     }
-    List<Fault> faults = mailbox.take(all ? Long.MAX_VALUE : ticket);
-    if (prints == null || lastPrintingTicket == 0) {
+    List<Fault> faults = failed ? mailbox.takeAll() : List.of();
+    if (prints == null || !printed) {
       return faults;
     }
-    lastPrintingTicket = 0;
+    firstPrintingTicket = Long.MAX_VALUE;
     List<Fault> withPrints = new ArrayList<>(prints.drain(ticket));
     withPrints.addAll(faults);
     return withPrints;

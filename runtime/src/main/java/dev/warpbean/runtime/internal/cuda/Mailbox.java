@@ -35,26 +35,23 @@ final class Mailbox {
     return block.address();
   }
 
-  boolean isFull() {
-    return waiting() == Fault.MOST_KEPT;
+  boolean hasFaultUpTo(long ticket) {
+    return waiting() > 0 && bytes.getLong(oldest()) <= ticket;
   }
 
-  List<Fault> take(long lastTicket) {
-    if (waiting() == 0) {
-      return List.of();
-    }
+  /** Only while the stream is idle. */
+  List<Fault> takeAll() {
     List<Fault> faults = new ArrayList<>();
     while (waiting() > 0) {
-      int taken = bytes.getInt(TAKEN);
-      int at = FIRST_REPORT + Integer.remainderUnsigned(taken, Fault.MOST_KEPT) * REPORT_BYTES;
-      if (bytes.getLong(at) > lastTicket) {
-        break;
-      }
-      faults.add(read(at));
-      VarHandle.releaseFence();
-      bytes.putInt(TAKEN, taken + 1);
+      faults.add(read(oldest()));
+      bytes.putInt(TAKEN, bytes.getInt(TAKEN) + 1);
     }
     return faults;
+  }
+
+  private int oldest() {
+    return FIRST_REPORT
+        + Integer.remainderUnsigned(bytes.getInt(TAKEN), Fault.MOST_KEPT) * REPORT_BYTES;
   }
 
   private int waiting() {

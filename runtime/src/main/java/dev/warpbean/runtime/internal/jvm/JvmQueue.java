@@ -8,7 +8,6 @@ import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Marker;
 import dev.warpbean.runtime.internal.Queue;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
@@ -96,15 +95,13 @@ final class JvmQueue implements Queue {
 
   @Override
   public List<Fault> collect(long ticket) {
-    // Later faults found no room, so this report has to stand for all the queued work.
-    boolean all = faults.size() == Fault.MOST_KEPT;
-    if (all) {
-      await();
+    Fault oldest = faults.peek();
+    if (oldest == null || oldest.ticket() > ticket) {
+      return List.of();
     }
-    List<Fault> taken = new ArrayList<>();
-    while (!faults.isEmpty() && (all || faults.getFirst().ticket() <= ticket)) {
-      taken.add(faults.removeFirst());
-    }
+    await();
+    List<Fault> taken = List.copyOf(faults);
+    faults.clear();
     return taken;
   }
 
