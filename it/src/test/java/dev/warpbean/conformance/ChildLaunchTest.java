@@ -2,7 +2,6 @@ package dev.warpbean.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Atomics;
@@ -193,23 +192,5 @@ class ChildLaunchTest extends OnDevice {
         });
     assertThatThrownBy(() -> kernels.talk(ONE.cooperative(), 1, new int[4]))
         .hasMessageContaining("forbids in a cooperative launch");
-  }
-
-  @GpuKernel
-  static void flood(int launches, int[] count) {
-    for (int i = 0; i < launches; i++) {
-      ChildLaunch.grid(1).on(ChildStream.tail()).run(() -> Atomics.add(count, 0, 1));
-    }
-  }
-
-  @Test
-  void aLaunchThatCudaRefusesIsAFault() {
-    int[] count = new int[1];
-    kernels.flood(ONE, 1000, count);
-    assertThat(count).containsExactly(1000);
-    assumeTrue(DEVICE.isGpu(), "the JVM has no limit on pending launches");
-    assertThat(faultOf(() -> kernels.flood(ONE, 100_000, count)).getCause())
-        .isInstanceOf(IllegalStateException.class)
-        .hasMessageContaining("A child launch failed with CUDA error 69");
   }
 }

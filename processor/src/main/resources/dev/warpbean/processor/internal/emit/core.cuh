@@ -192,16 +192,9 @@ WB_INLINE int thread_rank() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
 
-// The runtime refuses a launch in which this would overflow, so nvcc need not allow for that.
-WB_INLINE int global_index(u32 block, u32 size, u32 thread) {
-  int index = block * size + thread;
-  __builtin_assume(index >= 0);
-  return index;
-}
-
-WB_INLINE int global_x() { return global_index(blockIdx.x, blockDim.x, threadIdx.x); }
-WB_INLINE int global_y() { return global_index(blockIdx.y, blockDim.y, threadIdx.y); }
-WB_INLINE int global_z() { return global_index(blockIdx.z, blockDim.z, threadIdx.z); }
+WB_INLINE int global_x() { return blockIdx.x * blockDim.x + threadIdx.x; }
+WB_INLINE int global_y() { return blockIdx.y * blockDim.y + threadIdx.y; }
+WB_INLINE int global_z() { return blockIdx.z * blockDim.z + threadIdx.z; }
 
 // The runtime refuses any other block. Knowing it lets nvcc drop the checks on shared arrays.
 template <u32 X, u32 Y, u32 Z>
