@@ -54,7 +54,9 @@ public final class GpuBenchmark {
     }
   }
 
+  /** An untimed launch goes first, so that the GPU is not timed while it waits for the host. */
   private static double time(Stream stream, Runnable launch) {
+    launch.run();
     try (Event start = stream.record()) {
       for (int i = 0; i < LAUNCHES; i++) {
         launch.run();

@@ -30,7 +30,7 @@ final class NativeSaxpy {
     check(JCudaDriver.cuEventCreate(end, 0));
   }
 
-  /** Milliseconds for each of {@code launches}. */
+  /** Milliseconds for each of {@code launches}, after one untimed launch. */
   double time(float a, int launches) {
     Pointer parameters =
         Pointer.to(
@@ -38,27 +38,22 @@ final class NativeSaxpy {
             Pointer.to(x),
             Pointer.to(y),
             Pointer.to(new int[] {length}));
+    launch(parameters);
     check(JCudaDriver.cuEventRecord(start, null));
     for (int i = 0; i < launches; i++) {
-      check(
-          JCudaDriver.cuLaunchKernel(
-              function,
-              (length + BLOCK - 1) / BLOCK,
-              1,
-              1,
-              BLOCK,
-              1,
-              1,
-              0,
-              null,
-              parameters,
-              null));
+      launch(parameters);
     }
     check(JCudaDriver.cuEventRecord(end, null));
     check(JCudaDriver.cuEventSynchronize(end));
     float[] millis = new float[1];
     check(JCudaDriver.cuEventElapsedTime(millis, start, end));
     return (double) millis[0] / launches;
+  }
+
+  private void launch(Pointer parameters) {
+    check(
+        JCudaDriver.cuLaunchKernel(
+            function, (length + BLOCK - 1) / BLOCK, 1, 1, BLOCK, 1, 1, 0, null, parameters, null));
   }
 
   float[] result() {

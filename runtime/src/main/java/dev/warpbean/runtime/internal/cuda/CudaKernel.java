@@ -3,6 +3,7 @@ package dev.warpbean.runtime.internal.cuda;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.LoadedKernel;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A kernel in a loaded module. */
 record CudaKernel(
@@ -12,15 +13,16 @@ record CudaKernel(
     KernelSpec spec,
     int id,
     boolean asserts,
-    Resources resources)
+    Resources resources,
+    AtomicInteger allowedSharedBytes)
     implements LoadedKernel {
+  private static final int DEFAULT_SHARED_BYTES = 48 << 10;
+
   static CudaKernel load(
       CudaBackend backend, Driver.Handle module, KernelClass kernelClass, KernelSpec spec, int id) {
     Driver driver = backend.driver;
     Driver.Handle function = driver.function(module, spec.symbol());
     int sharedBytes = driver.attribute(function, Driver.FunctionAttribute.SHARED_BYTES);
-    // Past 48 KiB the driver wants to be asked first.
-    driver.allowSharedBytes(function, backend.limits().sharedBytesPerBlock() - sharedBytes);
     Resources resources =
         new Resources(
             "sm_" + driver.attribute(function, Driver.FunctionAttribute.BINARY_VERSION),
@@ -36,18 +38,33 @@ record CudaKernel(
         spec,
         id,
         kernelClass.owner().desiredAssertionStatus(),
-        resources);
+        resources,
+        new AtomicInteger(DEFAULT_SHARED_BYTES - sharedBytes));
   }
 
-  /** At least one element, where a failed bounds check can go. */
-  int allocatedSharedBytes(int launchSharedBytes) {
-    return Math.max(launchSharedBytes, spec.dynamicElementBytes());
+  /**
+   * The shared memory to ask for: at least one element, where a failed bounds check can go. Past 48
+   * KiB the driver must allow it first.
+   */
+  int prepareSharedBytes(int launchSharedBytes) {
+    int bytes = Math.max(launchSharedBytes, spec.dynamicElementBytes());
+    if (bytes > allowedSharedBytes.get()) {
+      allow(bytes);
+    }
+    return bytes;
+  }
+
+  private synchronized void allow(int bytes) {
+    if (bytes > allowedSharedBytes.get()) {
+      driver.allowSharedBytes(function, bytes);
+      allowedSharedBytes.set(bytes);
+    }
   }
 
   @Override
   public int blocksPerMultiprocessor(int blockSize, int launchSharedBytes) {
     return driver.blocksPerMultiprocessor(
-        function, blockSize, allocatedSharedBytes(launchSharedBytes));
+        function, blockSize, prepareSharedBytes(launchSharedBytes));
   }
 
   Site site(int number) {

@@ -63,7 +63,7 @@ final class CudaQueue implements Queue {
     driver.launch(
         kernel.function(),
         shape,
-        kernel.allocatedSharedBytes(shape.sharedBytes),
+        kernel.prepareSharedBytes(shape.sharedBytes),
         stream,
         parameters.block());
   }
