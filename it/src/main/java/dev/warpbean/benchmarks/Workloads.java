@@ -4,6 +4,7 @@ import dev.warpbean.GpuKernel;
 import dev.warpbean.device.GlobalIdx;
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
 
 /** The kernels that are measured, and their data. */
 final class Workloads {
@@ -39,7 +40,7 @@ final class Workloads {
   }
 
   /** Takes turns, so that all contenders meet the same clocks, and gives each one's median. */
-  static double[] medians(int warmUps, int runs, java.util.function.DoubleSupplier... contenders) {
+  static double[] medians(int warmUps, int runs, DoubleSupplier... contenders) {
     double[][] samples = new double[contenders.length][runs];
     for (int run = -warmUps; run < runs; run++) {
       for (int i = 0; i < contenders.length; i++) {

@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /**
@@ -170,7 +171,7 @@ public record FatbinBuild(
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
-    try (java.util.stream.Stream<Path> all = Files.walk(folder)) {
+    try (Stream<Path> all = Files.walk(folder)) {
       return all.sorted(Comparator.reverseOrder()).toList();
     }
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,7 @@ public record NvccLocator(
     if (!Files.isDirectory(toolkits)) {
       return new NvccLocator(System::getenv, "nvcc.exe", List.of(toolkits));
     }
-    try (java.util.stream.Stream<Path> versions = Files.list(toolkits)) {
+    try (Stream<Path> versions = Files.list(toolkits)) {
       return new NvccLocator(
           System::getenv, "nvcc.exe", versions.sorted(Comparator.reverseOrder()).toList());
     }

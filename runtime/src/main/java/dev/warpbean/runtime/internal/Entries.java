@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The keys under one prefix of a properties file. A missing or malformed one means damage. */
@@ -32,7 +33,7 @@ public record Entries(Properties all, String prefix, Supplier<DeviceException> d
     return value;
   }
 
-  public <T> T parsed(String key, java.util.function.Function<String, T> parser) {
+  public <T> T parsed(String key, Function<String, T> parser) {
     try {
       return parser.apply(text(key));
     } catch (IllegalArgumentException e) {

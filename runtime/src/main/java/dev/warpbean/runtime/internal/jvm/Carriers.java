@@ -3,6 +3,7 @@ package dev.warpbean.runtime.internal.jvm;
 import dev.warpbean.internal.LaneThread;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
@@ -11,12 +12,7 @@ final class Carriers {
   /** For gangs, whose loops find their lane fastest on a {@link LaneThread}. */
   static final Executor PLATFORM =
       new ThreadPoolExecutor(
-          0,
-          Integer.MAX_VALUE,
-          5,
-          TimeUnit.SECONDS,
-          new java.util.concurrent.SynchronousQueue<>(),
-          LaneThread::new);
+          0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), LaneThread::new);
 
   /** For the many fibers that barriers need. */
   static final Executor LIGHTEST = Runtime.version().feature() >= 21 ? virtual() : PLATFORM;
