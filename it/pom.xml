@@ -19,7 +19,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <!-- The examples and tests also run with no CUDA toolkit, on the JVM. -->
     <cuda.ifMissing>warn</cuda.ifMissing>
-    <!-- Hopper's machine code, and PTX for any other card: every architecture takes minutes. -->
+    <!-- Hopper's machine code and old PTX: every architecture, as in a GPU bundle, takes minutes. -->
     <conformance.architectures>sm_90,compute_75</conformance.architectures>
     <invoker.skip>${skipTests}</invoker.skip>
     <skipTests>false</skipTests>
@@ -178,6 +178,9 @@
     <!-- What src/scripts/gpu-bundle gathers. -->
     <profile>
       <id>gpu-bundle</id>
+      <properties>
+        <conformance.architectures>all-major</conformance.architectures>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -61,6 +61,12 @@ public record Architectures(List<String> targets) {
     return targets;
   }
 
+  /** Machine code in place of PTX, which the device linker drops. */
+  Architectures asMachineCode() {
+    return new Architectures(
+        targets.stream().map(target -> target.replace("compute_", "sm_")).distinct().toList());
+  }
+
   List<String> arguments() {
     return targets.stream()
         .map(target -> "-gencode=arch=" + target.replace("sm_", "compute_") + ",code=" + target)

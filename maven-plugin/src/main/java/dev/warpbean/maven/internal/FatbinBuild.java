@@ -74,7 +74,7 @@ public record FatbinBuild(
    * relative names, and only a finished fatbin is moved into the cache.
    */
   private Path compile(KernelFile file, Path fatbin) throws BuildException, IOException {
-    info.accept("Compiling " + file.name() + " for " + architectures);
+    info.accept("Compiling " + file.name() + " for " + call(file).architectures());
     Path work = Files.createTempDirectory("warpbean");
     try {
       Files.copy(file.file(".cu"), work.resolve(NvccCall.SOURCE));
@@ -102,7 +102,8 @@ public record FatbinBuild(
   }
 
   private NvccCall call(KernelFile file) {
-    return new NvccCall(architectures, file.deviceLink());
+    return new NvccCall(
+        file.deviceLink() ? architectures.asMachineCode() : architectures, file.deviceLink());
   }
 
   /** The stamp is what the runtime checks the fatbin against. */
@@ -113,7 +114,7 @@ public record FatbinBuild(
     String stamp =
         String.join(
             "\n",
-            "architectures=" + architectures,
+            "architectures=" + call(file).architectures(),
             "bytes=" + image.length,
             "crc32c=" + Long.toHexString(checksum.getValue()),
             "format=1",

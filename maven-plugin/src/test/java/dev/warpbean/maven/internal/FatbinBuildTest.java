@@ -42,7 +42,7 @@ class FatbinBuildTest {
     assertThat(script.toFile().setExecutable(true)).isTrue();
     new FatbinBuild(
             new Nvcc(script, "13.0", List.of()),
-            new Architectures(List.of("sm_90")),
+            new Architectures(List.of("sm_90", "compute_80")),
             root.resolve("headers"),
             root.resolve("cache"),
             progress -> {},
@@ -58,7 +58,9 @@ class FatbinBuildTest {
     assertThat(build()).hasSize(3).filteredOn(run -> run.contains("-dlink")).hasSize(1);
     assertThat(output("A.stamp"))
         .content()
-        .contains("crc32c=e3069283", "bytes=9", "source=123456789", "architectures=sm_90");
+        .contains(
+            "crc32c=e3069283", "bytes=9", "source=123456789", "architectures=sm_90, compute_80");
+    assertThat(output("B.stamp")).content().contains("architectures=sm_90, sm_80");
     Files.delete(output("A.fatbin"));
     assertThat(build()).isEmpty();
     assertThat(output("A.fatbin")).hasContent("123456789");
