@@ -9,7 +9,7 @@
     <allow pkg="com.sun.source"/>
   </subpackage>
   <subpackage name="runtime.internal.cuda">
-    <file name="NativeDriver">
+    <file name="Native(Driver|Gpus|s)" regex="true">
       <allow pkg="jcuda"/>
     </file>
   </subpackage>

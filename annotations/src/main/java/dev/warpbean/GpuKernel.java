@@ -11,7 +11,8 @@ import java.lang.annotation.Target;
  * BlasKernels}, with launch methods named as the kernel is.
  *
  * <p>A kernel returns {@code void}, is not private, and is either static or an instance method of a
- * record.
+ * record. If its first parameter is a {@link dev.warpbean.device.Team} it is launched as a league
+ * of teams, and may return a value; see {@link #reducedBy}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)
@@ -37,4 +38,10 @@ public @interface GpuKernel {
    * each.
    */
   String name() default "";
+
+  /**
+   * For a team kernel that returns a value, the {@link GpuReduce} method of the same class that
+   * combines the teams' values. Each team gives what its first lane returns.
+   */
+  String reducedBy() default "";
 }

@@ -19,6 +19,16 @@ final class Combining {
     return level.get(0);
   }
 
+  /** {@code carry}, and then the first {@code count} values as the largest whole subtrees. */
+  static <T> T before(T carry, List<T> values, int count, BinaryOperator<T> operator) {
+    if (count == 0) {
+      return carry;
+    }
+    int start = count & (count - 1);
+    return operator.apply(
+        before(carry, values, start, operator), asTree(values.subList(start, count), operator));
+  }
+
   static <T> T inSequence(List<T> values, BinaryOperator<T> operator) {
     return values.stream().reduce(operator).orElseThrow();
   }

@@ -8,9 +8,11 @@ import java.util.Objects;
 public final class ChunkedSpan<T> implements Span<T> {
   private final Object[] chunks;
   private final int chunkLength;
+  private final long start;
   private final long length;
 
-  public ChunkedSpan(Object[] chunks, int chunkLength, long length) {
+  public ChunkedSpan(Object[] chunks, int chunkLength, long start, long length) {
+    this.start = start;
     this.chunks = chunks;
     this.chunkLength = chunkLength;
     this.length = length;
@@ -19,12 +21,15 @@ public final class ChunkedSpan<T> implements Span<T> {
   /** The Java array that holds an element of {@code span}. */
   public static Object chunk(Span<?> span, long index) {
     ChunkedSpan<?> chunked = (ChunkedSpan<?>) span;
-    return chunked.chunks[(int) (Objects.checkIndex(index, chunked.length) / chunked.chunkLength)];
+    return chunked
+        .chunks[
+        (int) ((chunked.start + Objects.checkIndex(index, chunked.length)) / chunked.chunkLength)];
   }
 
   /** The element's index in its {@link #chunk}. */
   public static int offset(Span<?> span, long index) {
-    return (int) (index % ((ChunkedSpan<?>) span).chunkLength);
+    ChunkedSpan<?> chunked = (ChunkedSpan<?>) span;
+    return (int) ((chunked.start + index) % chunked.chunkLength);
   }
 
   @Override

@@ -67,6 +67,11 @@ public abstract class Lane {
   /** The block's launch-sized array; {@code create} gets the launch's bytes. */
   public abstract <A> A dynamicShared(IntFunction<A> create);
 
+  /** The block's array for {@code key}, made on first use. */
+  public abstract <A> A shared(Object key, Supplier<A> create);
+
+  public abstract int launchSharedBytes();
+
   public abstract <T> Meeting<T> meetWarp(String operation, int mask, T value);
 
   public abstract <T> Meeting<T> meetBlock(String operation, T value);

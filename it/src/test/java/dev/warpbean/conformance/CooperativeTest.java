@@ -58,7 +58,7 @@ class CooperativeTest extends OnDevice {
     int fits = kernels.rotateInfo().maxResidentBlocks(32, 0);
     assertThat(assertRotates(Launch.resident().block(32), DEVICE.isGpu() ? 200 : 2, 32, fits * 32))
         .isEqualTo(fits)
-        .isGreaterThan(DEVICE.multiprocessors());
+        .isGreaterThan(DEVICE.info().multiprocessors());
   }
 
   @Test

@@ -130,7 +130,7 @@ class SharedMemoryTest extends OnDevice {
         .isBetween(0.01, 0.2)
         .isGreaterThan(info.occupancy(64, 20_000));
     assertThat(info.occupancy(128, 0)).isZero();
-    assertThat(info.maxResidentBlocks(64, 0) % DEVICE.multiprocessors()).isZero();
+    assertThat(info.maxResidentBlocks(64, 0) % DEVICE.info().multiprocessors()).isZero();
     if (DEVICE.isGpu()) {
       assertThat(info.architecture()).matches("sm_[0-9]+");
       assertThat(info.registers()).isBetween(8, 255);

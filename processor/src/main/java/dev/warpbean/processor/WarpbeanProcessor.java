@@ -34,7 +34,14 @@ public final class WarpbeanProcessor extends AbstractProcessor {
 
   @Override
   public Set<String> getSupportedAnnotationTypes() {
-    return Set.of(Annotated.KERNEL, Annotated.FUNCTION, Annotated.CUDA_CODE, Annotated.NO_INLINE);
+    return Set.of(
+        Annotated.KERNEL,
+        Annotated.MAP,
+        Annotated.INDEX,
+        Annotated.REDUCE,
+        Annotated.FUNCTION,
+        Annotated.CUDA_CODE,
+        Annotated.NO_INLINE);
   }
 
   @Override

@@ -1,19 +1,26 @@
 package dev.warpbean.runtime;
 
 import dev.warpbean.runtime.internal.ArrayView;
-import dev.warpbean.runtime.internal.Rows;
+import dev.warpbean.runtime.internal.FlightEvents;
+import dev.warpbean.runtime.internal.Recorder;
+import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The memory of a device array, and the streams that may still be using it. */
-final class Allocation implements AutoCloseable {
-  final Device device;
-  final ArrayView view;
-  private final Lifetime lifetime = new Lifetime("The array");
-  private final List<Use> uses = new ArrayList<>();
-  private boolean closed;
+/** The memory of an array and its views, and the streams that may still be using it. */
+final class Allocation {
+  private static final Cleaner LEAKS = Cleaner.create(task -> new Thread(task, "warpbean-leaks"));
 
-  /** The last launches on one stream that were given the array, and that may write it. */
+  final Device device;
+  final ArrayView whole;
+  private final List<Use> uses = new ArrayList<>(2);
+
+  /** The array itself until it is closed, and each graph and running copy. */
+  private int holders = 1;
+
+  private volatile boolean closed;
+
+  /** The last work on one stream that was given the array, and that may write it. */
   private static final class Use {
     final Stream stream;
     volatile long lastTicket;
@@ -24,26 +31,49 @@ final class Allocation implements AutoCloseable {
     }
   }
 
-  Allocation(Device device, ArrayView view) {
+  Allocation(Device device, ArrayView whole) {
     this.device = device;
-    this.view = view;
+    this.whole = whole;
+    if (Recorder.isOn()) {
+      FlightEvents.allocation(whole);
+    }
   }
 
-  /** Notes a launch that is about to be submitted; false if the array is closed. */
-  synchronized boolean lend(Stream stream, long ticket, boolean written) {
-    if (closed) {
-      return false;
+  /** Closes this once {@code owner} is garbage. The caller cleans the result after closing. */
+  Cleaner.Cleanable watch(Object owner) {
+    return LEAKS.register(owner, this::reclaim);
+  }
+
+  private void reclaim() {
+    if (!isClosed()) {
+      close();
+      System.getLogger("dev.warpbean")
+          .log(
+              System.Logger.Level.WARNING,
+              "An array of "
+                  + whole.type().javaClass().getSimpleName()
+                  + whole.shape()
+                  + " on "
+                  + device
+                  + " was never closed. Its "
+                  + whole.bytes()
+                  + " bytes are now reclaimed. The Flight Recorder event"
+                  + " dev.warpbean.Allocation shows where arrays are made.");
     }
+  }
+
+  boolean isClosed() {
+    return closed || device.isClosed();
+  }
+
+  /** Notes work that is about to be queued. The caller holds the stream's lock. */
+  synchronized void lend(Stream stream, long ticket, boolean written) {
+    requireHeld();
     Use use = useBy(stream);
-    use.lastTicket = ticket;
+    use.lastTicket = Math.max(use.lastTicket, ticket);
     if (written) {
-      use.lastWriteTicket = ticket;
+      use.lastWriteTicket = Math.max(use.lastWriteTicket, ticket);
     }
-    return true;
-  }
-
-  synchronized boolean isClosed() {
-    return closed;
   }
 
   private Use useBy(Stream stream) {
@@ -52,7 +82,8 @@ final class Allocation implements AutoCloseable {
         return uses.get(i);
       }
     }
-    uses.removeIf(use -> use.stream.hasReported(use.lastTicket));
+    uses.removeIf(use -> use.stream.waits.isSettled(use.lastTicket));
+    whole.memory().admit(stream.queue);
     Use use = new Use(stream);
     uses.add(use);
     return use;
@@ -62,39 +93,62 @@ final class Allocation implements AutoCloseable {
     return List.copyOf(uses);
   }
 
-  void read(Rows target) {
-    lifetime.requireOpen();
-    for (Use use : uses()) {
-      awaitAndReport(use.stream, use.lastWriteTicket);
-    }
-    lifetime.runDuring(() -> view.memory().read(target));
-  }
-
-  void write(Rows source) {
-    lifetime.requireOpen();
-    for (Use use : uses()) {
-      awaitAndReport(use.stream, use.lastTicket);
-    }
-    lifetime.runDuring(() -> view.memory().write(source));
-  }
-
-  private static void awaitAndReport(Stream stream, long ticket) {
-    if (!stream.hasReported(ticket)) {
-      stream.report(stream.finish());
+  /**
+   * Runs {@code access} once no stream's work conflicts with it, and throws those streams' faults.
+   */
+  void whenIdle(boolean writes, Runnable access) {
+    device.refuseInCapture("A copy or fill that waits");
+    hold();
+    try {
+      for (Use use : uses()) {
+        use.stream.waits.awaitIfUnsettled(writes ? use.lastTicket : use.lastWriteTicket);
+      }
+      device.runWhileOpen(access);
+    } finally {
+      release();
     }
   }
 
-  @Override
-  public void close() {
+  synchronized void hold() {
+    requireHeld();
+    holders++;
+  }
+
+  private void requireHeld() {
+    if (holders == 0) {
+      throw new IllegalStateException("The array is closed.");
+    }
+  }
+
+  void release() {
     synchronized (this) {
-      closed = true;
-    }
-    for (Use use : uses()) {
-      if (!use.stream.hasReported(use.lastTicket)) {
-        use.stream.finish();
+      if (--holders > 0) {
+        return;
       }
     }
-    lifetime.end(view.memory()::free);
-    device.forget(this);
+    device.unlessClosed(this::free);
+  }
+
+  /** Nothing is lent any more, so {@code uses} needs no lock. */
+  private void free() {
+    try {
+      for (Use use : uses) {
+        use.stream.keepUntil(use.lastTicket, whole.memory());
+      }
+      whole.memory().free();
+    } catch (DeviceLostException gone) {
+      // The memory went with the context. Every call that needs the device still reports this.
+    }
+    uses.clear();
+  }
+
+  void close() {
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+    }
+    release();
   }
 }

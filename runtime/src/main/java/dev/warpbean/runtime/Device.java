@@ -4,22 +4,21 @@ import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
 import dev.warpbean.runtime.internal.KernelClass;
-import dev.warpbean.runtime.internal.LoadedKernel;
-import dev.warpbean.runtime.internal.Manifest;
+import dev.warpbean.runtime.internal.Queue;
 import dev.warpbean.runtime.internal.Shape;
 import dev.warpbean.runtime.internal.cuda.CudaBackend;
 import dev.warpbean.runtime.internal.jvm.JvmBackend;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A GPU, or the JVM standing in for one. Closing it closes all its arrays, streams and events.
+ * A GPU, or the JVM standing in for one. Closing it closes all its arrays, streams, events and
+ * graphs.
  *
  * <pre>{@code
  * try (Device device = Device.open(); DeviceFloats x = device.copyOf(xs)) {
@@ -29,11 +28,13 @@ import java.util.function.Supplier;
  * }</pre>
  */
 public final class Device extends ArrayFactory implements AutoCloseable {
-  private final Backend backend;
+  final Backend backend;
   private final Lifetime lifetime = new Lifetime("The device");
   private final Set<AutoCloseable> owned = ConcurrentHashMap.newKeySet();
   private final Map<KernelClass, KernelInfo[]> loaded = new ConcurrentHashMap<>();
+  private final Map<Thread, Recording> recordings = new ConcurrentHashMap<>();
   private final Stream defaultStream;
+  private @Nullable Stream service;
 
   Device(Backend backend) {
     this.backend = backend;
@@ -53,8 +54,14 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     return DeviceChoice.open();
   }
 
+  /** The GPUs that {@link #cuda} can open, without opening them. Empty where there is no driver. */
+  public static List<DeviceInfo> list() {
+    return CudaBackend.list();
+  }
+
   /**
-   * The GPU with this index, counted from 0.
+   * The GPU with this index, counted from 0. Each call gives a device of its own, with its own
+   * arrays and streams, in the GPU's primary context.
    *
    * @throws DeviceException if there is no such GPU, or no driver
    */
@@ -80,7 +87,7 @@ public final class Device extends ArrayFactory implements AutoCloseable {
 
   /** The card's name, or {@code JVM}. */
   public String name() {
-    return backend.name();
+    return info().name();
   }
 
   /** False for the JVM backend. */
@@ -88,9 +95,31 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     return backend instanceof CudaBackend;
   }
 
-  /** The number of multiprocessors; the JVM backend acts as a small GPU. */
-  public int multiprocessors() {
-    return backend.limits().multiprocessors();
+  /** The device's properties. */
+  public DeviceInfo info() {
+    return backend.info();
+  }
+
+  /** How its memory is used at this moment. */
+  public MemoryUsage memory() {
+    return whileOpen(backend::memory);
+  }
+
+  /**
+   * Gives the cached memory back to the driver, for other libraries to use. This may wait for the
+   * GPU.
+   */
+  public void trim() {
+    lifetime.runDuring(backend::trim);
+  }
+
+  /**
+   * Makes arrays that lie at a device address from another CUDA library, as in {@code
+   * device.at(address).floats(n)}. They keep the values that are there. Closing one waits for the
+   * work that uses it, and frees nothing.
+   */
+  public ArrayFactory at(long address) {
+    return new ForeignMemory(this, address);
   }
 
   /** The stream of launchers made with {@code on(device)}. */
@@ -100,7 +129,20 @@ public final class Device extends ArrayFactory implements AutoCloseable {
 
   /** A stream that is independent of all others, the default one included. */
   public Stream newStream() {
-    return own(() -> new Stream(this, backend.newQueue()));
+    return newStream(0);
+  }
+
+  /**
+   * A stream whose blocks a GPU starts before those of lower priority. Past the device's highest,
+   * which is 5 on Hopper and on the JVM, it gets that one. A priority changes no result.
+   */
+  public Stream newStream(int priority) {
+    if (priority < 0) {
+      throw new IllegalArgumentException(
+          "A stream's priority is 0 or higher, not " + priority + ".");
+    }
+    int granted = Math.min(priority, whileOpen(backend::highestPriority));
+    return own(() -> new Stream(this, backend.newQueue(granted), granted));
   }
 
   /**
@@ -110,8 +152,9 @@ public final class Device extends ArrayFactory implements AutoCloseable {
    */
   public void synchronize() {
     lifetime.requireOpen();
+    refuseInCapture("A wait");
     Attempts attempts = new Attempts();
-    owned(Stream.class).forEach(stream -> attempts.run(() -> stream.report(stream.finish())));
+    owned(Stream.class).forEach(stream -> attempts.run(stream.waits::awaitAll));
     attempts.throwFirstFailure();
   }
 
@@ -119,21 +162,19 @@ public final class Device extends ArrayFactory implements AutoCloseable {
    * Waits for all work and frees everything. Closing again does nothing.
    *
    * @throws KernelException if a launch failed and no wait has reported it
+   * @throws DeviceLostException if the context has ended; everything is released all the same
    */
   @Override
   public void close() {
-    Attempts attempts = new Attempts();
-    // The work is done unlocked: a launch that holds its stream may be waiting to allocate.
-    List<Runnable> steps = new ArrayList<>();
-    lifetime.end(
-        () -> {
-          owned(Stream.class).forEach(stream -> steps.add(stream::shutDown));
-          owned(Event.class).forEach(event -> steps.add(event::close));
-          owned(Allocation.class).forEach(allocation -> steps.add(allocation::close));
-          steps.add(backend::close);
-        });
-    steps.forEach(attempts::run);
-    attempts.throwFirstFailure();
+    refuseInCapture("Closing the device");
+    // The work is done unlocked, once no call is left that could add to it.
+    if (lifetime.end(() -> {})) {
+      Attempts attempts = new Attempts();
+      owned(Stream.class).forEach(stream -> attempts.run(stream::shutDown));
+      owned(Event.class).forEach(event -> attempts.run(event::close));
+      attempts.run(backend::close);
+      attempts.throwFirstFailure();
+    }
   }
 
   @Override
@@ -143,30 +184,80 @@ public final class Device extends ArrayFactory implements AutoCloseable {
 
   @Override
   Allocation allocate(ElementType type, Shape shape, boolean zeroed) {
-    return own(
-        () ->
-            new Allocation(
-                this, new ArrayView(type, shape, backend.allocate(type, shape, zeroed))));
+    return defaultStream.allocate(type, shape, zeroed);
+  }
+
+  Allocation allocate(ElementType type, Shape shape, boolean zeroed, @Nullable Queue home) {
+    return new Allocation(
+        this,
+        new ArrayView(
+            type, shape, whileOpen(() -> backend.allocate(type, shape, zeroed, home)), 0));
+  }
+
+  /** For the fills and copies that their callers wait for. No kernel ever holds it up. */
+  Stream service() {
+    return whileOpen(this::makeServiceOnce);
+  }
+
+  private synchronized Stream makeServiceOnce() {
+    if (service == null) {
+      service = newStream();
+    }
+    return service;
   }
 
   KernelInfo[] load(KernelClass kernels) {
-    return lifetime.during(() -> loaded.computeIfAbsent(kernels, this::loadAll));
+    return whileOpen(() -> loaded.computeIfAbsent(kernels, this::loadAll));
   }
 
   private KernelInfo[] loadAll(KernelClass kernels) {
-    Manifest manifest = kernels.manifest();
-    List<LoadedKernel> code = backend.load(kernels);
-    KernelInfo[] infos = new KernelInfo[code.size()];
-    Arrays.setAll(
-        infos,
-        i ->
-            new KernelInfo(
-                manifest, manifest.kernels().get(i), code.get(i), backend.limits(), lifetime));
-    return infos;
+    return backend.load(kernels).stream()
+        .map(kernel -> new KernelInfo(kernels.manifest(), kernel, this))
+        .toArray(KernelInfo[]::new);
+  }
+
+  void record(Recording recording, Runnable steps) {
+    refuseInCapture("Another capture");
+    recordings.put(Thread.currentThread(), recording);
+    try {
+      steps.run();
+    } finally {
+      recordings.remove(Thread.currentThread());
+    }
+  }
+
+  /** What the calling thread is capturing, if anything. */
+  @Nullable Recording recording() {
+    return recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
+  }
+
+  void refuseInCapture(String subject) {
+    if (recording() != null) {
+      throw Recording.refusal(subject);
+    }
+  }
+
+  boolean isClosed() {
+    return lifetime.hasEnded();
+  }
+
+  /** Never call this with a stream's lock: a closing device would wait for it, and it for that. */
+  <T> T whileOpen(Supplier<T> use) {
+    backend.requireAlive();
+    return lifetime.during(use);
+  }
+
+  void runWhileOpen(Runnable use) {
+    backend.requireAlive();
+    lifetime.runDuring(use);
+  }
+
+  void unlessClosed(Runnable use) {
+    lifetime.tryDuring(use);
   }
 
   <T extends AutoCloseable> T own(Supplier<T> create) {
-    return lifetime.during(
+    return whileOpen(
         () -> {
           T resource = create.get();
           owned.add(resource);
@@ -184,7 +275,7 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     }
   }
 
-  private <T> List<T> owned(Class<T> kind) {
+  <T> List<T> owned(Class<T> kind) {
     return owned.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 }

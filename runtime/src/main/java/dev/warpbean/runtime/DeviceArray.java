@@ -1,20 +1,18 @@
 package dev.warpbean.runtime;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.warpbean.runtime.internal.Rows;
+import dev.warpbean.runtime.internal.PrimitiveType;
 import dev.warpbean.runtime.internal.Shape;
-import java.lang.reflect.Array;
 
 /**
- * A rectangular, contiguous array of one to three dimensions in a device's memory.
+ * A rectangular, contiguous array of up to six dimensions in a device's memory.
  *
- * <p>Copies out of it first wait for the streams whose kernels may write it, and copies into it for
- * all streams that use it. Either throws their {@link KernelException}.
+ * <p>Its own copies and fills are complete when they return. Those out of it first wait for the
+ * streams that may write it, and those into it for all streams that use it. Either throws their
+ * {@link KernelException}. A {@link Stream} has the forms that do not wait.
  *
  * @param <A> the matching one-dimensional Java array, such as {@code float[]}
  */
-public abstract sealed class DeviceArray<A> implements AutoCloseable
+public abstract sealed class DeviceArray<A> extends Elements<A>
     permits DeviceBooleans,
         DeviceBytes,
         DeviceChars,
@@ -24,87 +22,74 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
         DeviceFloats,
         DeviceDoubles,
         DeviceRecords {
-  final Allocation allocation;
-
-  DeviceArray(Allocation allocation) {
-    this.allocation = allocation;
+  DeviceArray(Parts parts) {
+    super(parts);
   }
 
-  /** The device that holds the array. */
-  public final Device device() {
-    return allocation.device;
-  }
-
-  /** The number of elements in all. */
-  public final long length() {
-    return allocation.view.shape().length();
-  }
-
-  /** The size of each dimension, outermost first. */
-  public final long[] shape() {
-    return allocation.view.shape().sizes();
-  }
-
-  /** The elements as a new Java array, row after row. */
-  public final A toArray() {
-    if (length() > Shape.MAX_JAVA_LENGTH) {
-      throw new IllegalStateException(this + " has more elements than a Java array can hold.");
+  static DeviceArray<?> of(Parts parts) {
+    if (!(parts.view().type() instanceof PrimitiveType type)) {
+      return new DeviceRecords<>(parts);
     }
-    return read(Shape.of(length()));
+    return switch (type) {
+      case BOOLEAN -> new DeviceBooleans(parts);
+      case BYTE -> new DeviceBytes(parts);
+      case CHAR -> new DeviceChars(parts);
+      case SHORT -> new DeviceShorts(parts);
+      case INT -> new DeviceInts(parts);
+      case LONG -> new DeviceLongs(parts);
+      case FLOAT -> new DeviceFloats(parts);
+      case DOUBLE -> new DeviceDoubles(parts);
+    };
   }
+
+  /** A view of the elements, or rows, from {@code from} up to {@code to}. It needs no closing. */
+  public abstract DeviceArray<A> slice(long from, long to);
+
+  /** A view of the same elements in another shape. It needs no closing. */
+  public abstract DeviceArray<A> reshape(long... shape);
 
   /** The elements of a two-dimensional array. */
   public final A[] toArray2D() {
-    return read(shapeOfRank(2));
+    return toJava(shapeOfRank(2));
   }
 
   /** The elements of a three-dimensional array. */
   public final A[][] toArray3D() {
-    return read(shapeOfRank(3));
+    return toJava(shapeOfRank(3));
   }
 
-  /** Copies all elements into {@code target}, which has the same length. */
-  public final void copyTo(A target) {
-    allocation.read(ofSameLength(target));
+  /**
+   * Replaces all elements by those of {@code source}, which has the same length and may be on any
+   * device.
+   */
+  public final void copyFrom(DeviceArray<A> source) {
+    Transfers.copyAndWait(source, this);
   }
 
-  /** Replaces all elements by those of {@code source}, which has the same length. */
-  public final void copyFrom(A source) {
-    allocation.write(ofSameLength(source));
+  /**
+   * The device address of the first element, for another CUDA library to use on {@code stream}.
+   * From now on, copying or closing this array takes all work on that stream into account.
+   *
+   * @throws UnsupportedOperationException on the JVM backend, which has no addresses
+   */
+  public final long address(Stream stream) {
+    requireOpen();
+    device().requireOwn(stream.device(), "The stream");
+    device().refuseInCapture("An array's address");
+    long address = device().whileOpen(() -> device().backend.address(view));
+    stream.submit(batch -> allocation.lend(stream, Waits.ALL_FUTURE_WORK, true));
+    return address;
   }
 
-  /** Frees the memory, after the launches that use it. Closing again does nothing. */
-  @Override
-  public final void close() {
-    allocation.close();
-  }
-
-  @Override
-  public final String toString() {
-    return getClass().getSimpleName() + allocation.view.shape();
-  }
-
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Callers match T to the rank.
-  private <T> T read(Shape shape) {
-    Object array = allocation.view.type().newArray(shape);
-    allocation.read(Rows.of(array, shape.rank()));
-    return (T) array;
+  final void fillAndWait(Object value) {
+    whenIdle(true, () -> {});
+    device().service().submitAndWait(Transfers.fill(this, value, device()));
   }
 
   private Shape shapeOfRank(int rank) {
-    Shape shape = allocation.view.shape();
-    if (shape.rank() != rank) {
+    if (view.shape().rank() != rank) {
       throw new IllegalStateException(this + " does not have " + rank + " dimensions.");
     }
-    return shape;
-  }
-
-  private Rows ofSameLength(A array) {
-    int length = Array.getLength(requireNonNull(array, "The Java array is null."));
-    if (length != length()) {
-      throw new IllegalArgumentException(
-          "The Java array has " + length + " elements, but " + this + " has " + length() + ".");
-    }
-    return Rows.of(array, 1);
+    return view.shape();
   }
 }

@@ -2,7 +2,27 @@ package dev.warpbean.runtime;
 
 /** An array of floats on a device. */
 public final class DeviceFloats extends DeviceArray<float[]> {
-  DeviceFloats(Allocation allocation) {
-    super(allocation);
+  DeviceFloats(Parts parts) {
+    super(parts);
+  }
+
+  @Override
+  public DeviceFloats slice(long from, long to) {
+    return new DeviceFloats(sliced(from, to));
+  }
+
+  @Override
+  public DeviceFloats reshape(long... shape) {
+    return new DeviceFloats(reshaped(shape));
+  }
+
+  /** Sets every element to {@code value}. */
+  public void fill(float value) {
+    fillAndWait(value);
+  }
+
+  /** Queues the same on {@code stream}. */
+  public void fill(float value, Stream stream) {
+    stream.submit(Transfers.fill(this, value, stream.device()));
   }
 }

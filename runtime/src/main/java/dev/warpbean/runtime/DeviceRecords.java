@@ -6,7 +6,27 @@ package dev.warpbean.runtime;
  * @param <R> the element type
  */
 public final class DeviceRecords<R> extends DeviceArray<R[]> {
-  DeviceRecords(Allocation allocation) {
-    super(allocation);
+  DeviceRecords(Parts parts) {
+    super(parts);
+  }
+
+  @Override
+  public DeviceRecords<R> slice(long from, long to) {
+    return new DeviceRecords<>(sliced(from, to));
+  }
+
+  @Override
+  public DeviceRecords<R> reshape(long... shape) {
+    return new DeviceRecords<>(reshaped(shape));
+  }
+
+  /** Sets every element to {@code value}. */
+  public void fill(R value) {
+    fillAndWait(value);
+  }
+
+  /** Queues the same on {@code stream}. */
+  public void fill(R value, Stream stream) {
+    stream.submit(Transfers.fill(this, value, stream.device()));
   }
 }

@@ -1,8 +1,8 @@
 package dev.warpbean.runtime;
 
 import dev.warpbean.runtime.internal.Marker;
-import dev.warpbean.runtime.internal.Queue;
 import java.time.Duration;
+import java.util.function.Consumer;
 
 /** A point in a stream's work, from {@link Stream#record}. */
 public final class Event implements AutoCloseable {
@@ -28,8 +28,8 @@ public final class Event implements AutoCloseable {
    * @throws KernelException if a launch before the event failed, and no other wait reported it
    */
   public void synchronize() {
-    lifetime.runDuring(marker::await);
-    stream.report(ticket);
+    stream.device().refuseInCapture("A wait");
+    lifetime.runDuring(() -> stream.waits.await(marker, ticket));
   }
 
   /** The device's time from {@code start} to this event. Waits for both. */
@@ -40,8 +40,8 @@ public final class Event implements AutoCloseable {
     return lifetime.during(() -> start.lifetime.during(() -> marker.since(start.marker)));
   }
 
-  void holdBack(Queue queue) {
-    lifetime.runDuring(() -> queue.waitFor(marker));
+  void whileOpen(Consumer<Marker> use) {
+    lifetime.runDuring(() -> use.accept(marker));
   }
 
   /** Frees the event. Streams that already wait for it still do. */

@@ -8,7 +8,7 @@ import java.util.IdentityHashMap;
 /** A launch on Java arrays: copies them in, runs, waits, and copies back what may be written. */
 final class JavaArrayCall implements AutoCloseable {
   private final KernelInfo kernel;
-  private final Device device;
+  private final Stream stream;
 
   /** By Java array, so that one array given twice is one array on the device too. */
   private final IdentityHashMap<Object, Copy> copies = new IdentityHashMap<>();
@@ -16,27 +16,27 @@ final class JavaArrayCall implements AutoCloseable {
   private static final class Copy {
     final ParameterSpec parameter;
     final Rows rows;
-    final Allocation allocation;
+    final DeviceArray<?> array;
     boolean written;
 
-    Copy(ParameterSpec parameter, Rows rows, Allocation allocation) {
+    Copy(ParameterSpec parameter, Rows rows, DeviceArray<?> array) {
       this.parameter = parameter;
       this.rows = rows;
-      this.allocation = allocation;
+      this.array = array;
     }
   }
 
-  JavaArrayCall(KernelInfo kernel, Device device) {
+  JavaArrayCall(KernelInfo kernel, Stream stream) {
     this.kernel = kernel;
-    this.device = device;
+    this.stream = stream;
   }
 
-  Allocation copyIn(ParameterSpec parameter, ElementType type, Object array) {
+  DeviceArray<?> copyIn(ParameterSpec parameter, ElementType type, Object array) {
     Copy copy = copies.get(array);
     if (copy == null) {
       try {
         Rows rows = Rows.of(array, parameter.rank());
-        copy = new Copy(parameter, rows, device.upload(type, rows));
+        copy = new Copy(parameter, rows, stream.upload(type, rows));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
             parameter.describe(kernel.name()) + ": " + e.getMessage(), e);
@@ -44,7 +44,7 @@ final class JavaArrayCall implements AutoCloseable {
       copies.put(array, copy);
     }
     copy.written |= parameter.written();
-    return copy.allocation;
+    return copy.array;
   }
 
   /** A row that is in two places would be two rows on the device, so writes would go astray. */
@@ -70,13 +70,13 @@ final class JavaArrayCall implements AutoCloseable {
   void copyBack() {
     for (Copy copy : copies.values()) {
       if (copy.written) {
-        copy.allocation.read(copy.rows);
+        copy.array.read(copy.rows);
       }
     }
   }
 
   @Override
   public void close() {
-    copies.values().forEach(copy -> copy.allocation.close());
+    copies.values().forEach(copy -> copy.array.close());
   }
 }

@@ -1,7 +1,6 @@
 package dev.warpbean.runtime;
 
 import dev.warpbean.runtime.internal.KernelSpec;
-import dev.warpbean.runtime.internal.Limits;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -18,19 +17,16 @@ public final class KernelInfo {
   final KernelSpec spec;
   final LoadedKernel loaded;
   private final Manifest manifest;
-  private final Limits limits;
-  private final Lifetime device;
+  private final Device device;
   private volatile @Nullable Choice lastChoice;
 
   private record Choice(int sharedBytes, int blockSize) {}
 
-  KernelInfo(
-      Manifest manifest, KernelSpec spec, LoadedKernel loaded, Limits limits, Lifetime device) {
+  KernelInfo(Manifest manifest, LoadedKernel loaded, Device device) {
     this.device = device;
     this.manifest = manifest;
-    this.spec = spec;
+    this.spec = loaded.spec();
     this.loaded = loaded;
-    this.limits = limits;
   }
 
   /** The kernel's class and name, as {@code Blas.saxpy}. */
@@ -70,7 +66,7 @@ public final class KernelInfo {
 
   /** The most that {@link Launch#sharedBytes} can be. */
   public int maxLaunchSharedBytes() {
-    return limits.sharedBytesPerBlock() - sharedBytes();
+    return device.info().sharedBytesPerBlock() - sharedBytes();
   }
 
   /** The architecture of the machine code in use, as {@code sm_90}, or {@code jvm}. */
@@ -88,12 +84,12 @@ public final class KernelInfo {
     int slots = -Math.floorDiv(-blockSize, 32) * 32;
     return (double) blocksPerMultiprocessor(blockSize, launchSharedBytes)
         * slots
-        / limits.threadsPerMultiprocessor();
+        / device.info().threadsPerMultiprocessor();
   }
 
   /** How many such blocks the device holds at once, which is the largest cooperative grid. */
   public int maxResidentBlocks(int blockSize, int launchSharedBytes) {
-    return blocksPerMultiprocessor(blockSize, launchSharedBytes) * limits.multiprocessors();
+    return blocksPerMultiprocessor(blockSize, launchSharedBytes) * device.info().multiprocessors();
   }
 
   /**
@@ -106,6 +102,15 @@ public final class KernelInfo {
       lastChoice = choice;
     }
     return choice.blockSize;
+  }
+
+  /**
+   * For a team kernel, {@code league} with the sizes that a launch would have.
+   *
+   * @throws IllegalArgumentException if the launch would be refused
+   */
+  public League sized(League league) {
+    return league.sizedFor(this);
   }
 
   private int chooseBlockSize(int launchSharedBytes) {
@@ -135,7 +140,7 @@ public final class KernelInfo {
     }
     boolean fits = blockSize <= maxBlockSize() && launchSharedBytes <= maxLaunchSharedBytes();
     return fits
-        ? device.during(() -> loaded.blocksPerMultiprocessor(blockSize, launchSharedBytes))
+        ? device.whileOpen(() -> loaded.blocksPerMultiprocessor(blockSize, launchSharedBytes))
         : 0;
   }
 

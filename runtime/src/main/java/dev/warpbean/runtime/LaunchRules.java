@@ -157,7 +157,7 @@ final class LaunchRules {
     }
   }
 
-  private static IllegalArgumentException refusal(KernelInfo kernel, String reason) {
+  static IllegalArgumentException refusal(KernelInfo kernel, String reason) {
     return new IllegalArgumentException("Cannot launch " + kernel.name() + ": " + reason + ".");
   }
 }

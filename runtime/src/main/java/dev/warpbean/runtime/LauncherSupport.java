@@ -1,5 +1,11 @@
 package dev.warpbean.runtime;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.device.Span;
+import dev.warpbean.device.Team;
+import dev.warpbean.internal.JvmTeam;
+import dev.warpbean.internal.Lane;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.PrimitiveType;
 import dev.warpbean.runtime.internal.RecordType;
@@ -17,15 +23,21 @@ public final class LauncherSupport {
   private final Stream stream;
   private final KernelInfo[] kernels;
 
-  private LauncherSupport(Stream stream, KernelInfo[] kernels) {
+  private final Patterns patterns;
+
+  private LauncherSupport(Stream stream, KernelInfo[] kernels, RecordCodec<?>[] codecs) {
     this.stream = stream;
     this.kernels = kernels;
+    this.patterns = new Patterns(stream, kernels, codecs);
   }
 
   /** Runs the Java methods of one class's kernels. */
   @FunctionalInterface
   public interface JvmKernels {
-    /** Calls kernel number {@code kernel} once for each of {@code threads}. */
+    /**
+     * Calls kernel number {@code kernel} once for each of {@code threads}. A map instead fills the
+     * array that is its first argument from the others, and a reduction combines pairs in one.
+     */
     void run(int kernel, Object[] arguments, Threads threads) throws Throwable;
   }
 
@@ -65,8 +77,8 @@ public final class LauncherSupport {
     }
 
     /** Loads them on the stream's device, if that has not been done. */
-    public LauncherSupport on(Stream stream) {
-      return new LauncherSupport(stream, stream.device().load(kernelClass));
+    public LauncherSupport on(Stream stream, RecordCodec<?>... codecs) {
+      return new LauncherSupport(stream, stream.device().load(kernelClass), codecs);
     }
   }
 
@@ -100,6 +112,33 @@ public final class LauncherSupport {
   /** Begins a launch. Each thread reuses one call, so launching makes no garbage. */
   public Call call(int kernel, Launch launch) {
     return CALLS.get().begin(stream, kernels[kernel], launch);
+  }
+
+  /** Begins the launch of a team kernel. */
+  public Call call(int kernel, League league) {
+    return call(kernel, requireNonNull(league, "The league is null.").asLaunch(kernels[kernel]));
+  }
+
+  /** The class's maps, reductions and scans. */
+  public Patterns patterns() {
+    return patterns;
+  }
+
+  /** On the JVM, the team of the thread that is starting. */
+  public static Team team() {
+    return new JvmTeam();
+  }
+
+  /**
+   * On the JVM, stores what a team kernel returned in the span {@code values}, if this is the
+   * team's first lane.
+   */
+  @SuppressWarnings("unchecked") // The span was made for the kernel's result type.
+  public static void keepTeamValue(Object values, Object value) {
+    Lane lane = Lane.current();
+    if (lane.rank() == 0) {
+      ((Span<Object>) values).set(lane.blockX, value);
+    }
   }
 
   /** One launch, taking its arguments in order. */
@@ -142,7 +181,7 @@ public final class LauncherSupport {
 
     /** Adds a device array. */
     public Call add(@Nullable DeviceArray<?> array) {
-      pending.addObject(null, array == null ? null : array.allocation);
+      pending.addObject(null, array);
       return this;
     }
 
@@ -165,7 +204,17 @@ public final class LauncherSupport {
 
     /** Runs a launch on Java arrays to its end. */
     public void run() {
-      pending.runOnJavaArrays();
+      pending.runAndWait(pending);
+    }
+
+    /** Runs a team kernel to its end, and reduces the teams' values. */
+    public Object reduce(Patterns patterns, Object identity) {
+      return pending.reduceTeams(patterns, identity, null).orElseThrow();
+    }
+
+    /** Queues a team kernel, and the reduction of the teams' values into an array of one. */
+    public void reduceInto(Patterns patterns, DeviceArray<?> result, Object identity) {
+      pending.reduceTeams(patterns, identity, result);
     }
   }
 }

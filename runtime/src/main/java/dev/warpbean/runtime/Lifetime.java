@@ -14,6 +14,10 @@ final class Lifetime {
     this.subject = subject;
   }
 
+  boolean hasEnded() {
+    return ended;
+  }
+
   void requireOpen() {
     if (ended) {
       throw new IllegalStateException(subject + " is closed.");
@@ -31,21 +35,37 @@ final class Lifetime {
   }
 
   void runDuring(Runnable use) {
-    during(
-        () -> {
-          use.run();
-          return true;
-        });
+    if (!tryDuring(use)) {
+      requireOpen();
+    }
   }
 
-  /** Runs {@code release} once, after current uses, and refuses later ones. */
-  void end(Runnable release) {
+  /** False, with nothing done, if it has ended. */
+  boolean tryDuring(Runnable use) {
+    lock.readLock().lock();
+    try {
+      boolean open = !ended;
+      if (open) {
+        use.run();
+      }
+      return open;
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  /**
+   * Runs {@code release} after current uses, and refuses later ones. False if that was done before.
+   */
+  boolean end(Runnable release) {
     lock.writeLock().lock();
     try {
-      if (!ended) {
-        ended = true;
+      boolean first = !ended;
+      ended = true;
+      if (first) {
         release.run();
       }
+      return first;
     } finally {
       lock.writeLock().unlock();
     }

@@ -8,12 +8,15 @@ import dev.warpbean.runtime.internal.Geometry;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.ParameterSpec;
 import dev.warpbean.runtime.internal.Shape;
+import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a launch's arguments, checks them against the kernel, and hands them to the stream. */
-final class PendingLaunch {
+final class PendingLaunch implements Work {
   private final Arguments arguments = new Arguments();
   private final Geometry shape = new Geometry();
+  private @Nullable DeviceArray<?>[] arrays = new DeviceArray<?>[0];
   private @Nullable Stream stream;
   private @Nullable KernelInfo kernel;
   private int count;
@@ -23,6 +26,9 @@ final class PendingLaunch {
     this.stream = stream;
     this.kernel = kernel;
     arguments.reserve(kernel.spec.parameters().size());
+    if (arrays.length < arguments.objects.length) {
+      arrays = new DeviceArray<?>[arguments.objects.length];
+    }
     count = 0;
   }
 
@@ -30,6 +36,7 @@ final class PendingLaunch {
     arguments.bits[count++] = bits;
   }
 
+  /** A record or a Java array with its type, or a device array with none. */
   void addObject(@Nullable ElementType type, @Nullable Object value) {
     arguments.types[count] = type;
     arguments.objects[count++] = value;
@@ -38,27 +45,80 @@ final class PendingLaunch {
   void enqueue() {
     try {
       requirePresent();
-      submit(false);
+      checkArrays();
+      requireNonNull(stream).submit(this);
     } finally {
       release();
     }
   }
 
-  void runOnJavaArrays() {
+  /**
+   * Runs {@code work}, which starts with this launch, to its end. Any Java arrays go in and come
+   * back.
+   */
+  void runAndWait(Work work) {
     KernelInfo kernel = requireNonNull(this.kernel);
-    try (JavaArrayCall call = new JavaArrayCall(kernel, requireNonNull(stream).device())) {
+    Stream stream = requireNonNull(this.stream);
+    try (JavaArrayCall call = new JavaArrayCall(kernel, stream)) {
+      stream.device().refuseInCapture("A launch that waits");
       requirePresent();
       for (int i = 0; i < count; i++) {
         ParameterSpec parameter = kernel.spec.parameters().get(i);
-        if (parameter.isArray()) {
+        if (parameter.isArray() && !(arguments.object(i) instanceof DeviceArray<?>)) {
           arguments.objects[i] = call.copyIn(parameter, arguments.type(i), arguments.object(i));
         }
       }
       call.refuseSharedRows();
-      submit(true);
+      checkArrays();
+      stream.submitAndWait(work);
       call.copyBack();
     } finally {
       release();
+    }
+  }
+
+  /**
+   * Follows a team kernel with the reduction of its teams' values. With no {@code result}, waits
+   * for it.
+   */
+  Optional<Object> reduceTeams(
+      Patterns patterns, Object identity, @Nullable DeviceArray<?> result) {
+    KernelSpec spec = requireNonNull(kernel).spec;
+    try (Plan reduction = patterns.plan()) {
+      DeviceArray<?> values =
+          reduction.temporary(patterns.resultType(spec.reducer()), Shape.of(shape.blocks()));
+      addObject(null, values);
+      DeviceArray<?> total =
+          patterns.planTotal(reduction, spec.reducer(), result, identity, values);
+      Work both =
+          batch -> {
+            addTo(batch);
+            reduction.addTo(batch);
+          };
+      if (result == null) {
+        runAndWait(both);
+        return Optional.of(Patterns.onlyElement(total));
+      }
+      requirePresent();
+      checkArrays();
+      requireNonNull(stream).submit(both);
+      return Optional.empty();
+    } finally {
+      release();
+    }
+  }
+
+  @Override
+  public void addTo(Batch batch) {
+    if (shape.blocks() > 0) {
+      KernelInfo kernel = requireNonNull(this.kernel);
+      for (int i = 0; i < count; i++) {
+        DeviceArray<?> array = arrays[i];
+        if (array != null) {
+          batch.use(array, kernel.spec.parameters().get(i).written());
+        }
+      }
+      batch.launch(kernel.loaded, shape, arguments);
     }
   }
 
@@ -72,83 +132,27 @@ final class PendingLaunch {
     }
   }
 
-  private void submit(boolean thenWait) {
-    Stream stream = requireNonNull(this.stream);
-    KernelInfo kernel = requireNonNull(this.kernel);
-    stream.lock.lock();
-    try {
-      long ticket = stream.nextTicket();
-      for (int i = 0; i < count; i++) {
-        ParameterSpec parameter = kernel.spec.parameters().get(i);
-        if (parameter.isArray()) {
-          requireFit(kernel, parameter, (Allocation) arguments.object(i), stream.device());
-        }
-      }
-      if (shape.blocks() > 0) {
-        borrowArrays(kernel, stream, ticket);
-        stream.submit(kernel.loaded, shape, arguments);
-      }
-      if (thenWait) {
-        // Still locked, so that no other thread's wait takes this launch's fault.
-        stream.synchronize();
-      }
-    } finally {
-      stream.lock.unlock();
-    }
-  }
-
-  private void borrowArrays(KernelInfo kernel, Stream stream, long ticket) {
+  private void checkArrays() {
+    KernelSpec spec = requireNonNull(kernel).spec;
+    boolean anyView = false;
     for (int i = 0; i < count; i++) {
-      ParameterSpec parameter = kernel.spec.parameters().get(i);
-      if (parameter.isArray()) {
-        Allocation array = (Allocation) arguments.object(i);
-        // Another thread may have closed it since it was checked.
-        if (!array.lend(stream, ticket, parameter.written())) {
-          throw closed(kernel, parameter);
-        }
+      if (arguments.objects[i] instanceof DeviceArray<?> array) {
+        ArgumentRules.requireFit(
+            spec.name(), spec.parameters().get(i), array, requireNonNull(stream).device());
+        arrays[i] = array;
         arguments.objects[i] = array.view;
+        anyView |= array.isView();
       }
     }
-  }
-
-  private static IllegalStateException closed(KernelInfo kernel, ParameterSpec parameter) {
-    return new IllegalStateException(parameter.describe(kernel.name()) + " is closed.");
-  }
-
-  private static void requireFit(
-      KernelInfo kernel, ParameterSpec parameter, Allocation array, Device device) {
-    if (array.isClosed()) {
-      throw closed(kernel, parameter);
-    }
-    Shape shape = array.view.shape();
-    String problem = null;
-    if (array.device != device) {
-      problem = "belongs to another device";
-    } else if (!array.view.type().layout().equals(parameter.layout())) {
-      problem =
-          "holds " + array.view.type().layout() + ", but the kernel takes " + parameter.layout();
-    } else if (parameter.kind() == ParameterSpec.Kind.ARRAY && shape.rank() != parameter.rank()) {
-      problem =
-          "has shape "
-              + shape
-              + ", but the kernel takes a "
-              + parameter.rank()
-              + "-dimensional array";
-    } else if (parameter.kind() == ParameterSpec.Kind.ARRAY
-        && shape.size(0) > Shape.MAX_JAVA_LENGTH) {
-      problem =
-          "has "
-              + shape.length()
-              + " elements, more than a Java array can index. Declare the parameter as a Span";
-    }
-    if (problem != null) {
-      throw new IllegalArgumentException(parameter.describe(kernel.name()) + " " + problem + ".");
+    if (anyView) {
+      ArgumentRules.refusePartialOverlap(spec, arguments);
     }
   }
 
   /** The thread keeps this object, which must not keep the arrays or the device alive. */
   private void release() {
     arguments.clear(count);
+    Arrays.fill(arrays, 0, count, null);
     stream = null;
     kernel = null;
   }

@@ -115,21 +115,18 @@ class CudaBackendTest {
 
   @Test
   void theDriversRefusalsNameTheCauseAndTheRemedy() {
-    driver.loadError = DriverException.NO_BINARY_FOR_GPU;
+    driver.errors.put("cuModuleLoadData", DriverException.NO_BINARY_FOR_GPU);
     assertUnusable(
         MANIFEST,
         FATBIN,
         STAMP,
         "built for sm_90, but Fake GPU is sm_86",
         "Add sm_86 to cuda.architectures");
-    driver.loadError = DriverException.UNSUPPORTED_PTX_VERSION;
+    driver.errors.put("cuModuleLoadData", DriverException.UNSUPPORTED_PTX_VERSION);
     assertUnusable(
         MANIFEST, FATBIN, STAMP, "supports CUDA 12.4", "nvcc 13.0.88", "Update the driver");
-    driver.loadError = 999;
+    driver.errors.put("cuModuleLoadData", 999);
     assertUnusable(MANIFEST, FATBIN, STAMP, "cuModuleLoadData failed with SOME_ERROR (999)");
-    assertThatThrownBy(() -> device.floats(1 << 20))
-        .hasMessage(
-            "Out of device memory: asked for 4194304 bytes, and Fake GPU has 1048576 free.");
   }
 
   @Test

@@ -3,54 +3,100 @@ package dev.warpbean.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.Marker;
+import dev.warpbean.runtime.internal.cuda.ContextHealth;
 import dev.warpbean.runtime.internal.cuda.Driver;
 import dev.warpbean.runtime.internal.cuda.DriverException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** A driver that keeps memory in buffers, runs nothing, and can be told to fail. */
+/**
+ * A driver that keeps memory in buffers, runs no kernel, and can be told to fail or to stay busy.
+ */
 final class FakeDriver implements Driver {
-  final Set<Object> live = Collections.newSetFromMap(new IdentityHashMap<>());
+  static final long CAPACITY = 1 << 20;
+
+  final Set<Object> live =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   final List<HostBlock> launches = new ArrayList<>();
-  int loadError;
-  long freeBytes = 1 << 20;
+
+  /** The names of the calls that wait, allocate or order streams. */
+  final List<String> calls = Collections.synchronizedList(new ArrayList<>());
+
+  /** The error that each named call returns. */
+  final Map<String, Integer> errors = new ConcurrentHashMap<>();
+
+  /** While set, no event is reached until someone waits for it. */
+  volatile boolean busy;
+
   volatile boolean closed;
   volatile Runnable whileWaiting = () -> {};
 
-  private record Block(long address, ByteBuffer bytes) implements DeviceBlock, HostBlock {}
+  private final ContextHealth health;
+  private final TreeMap<Long, ByteBuffer> memory = new TreeMap<>();
+  private long nextAddress = 1L << 32;
+
+  private record Block(long address, ByteBuffer bytes) implements HostBlock {}
+
+  FakeDriver() {
+    this(new ContextHealth());
+  }
+
+  FakeDriver(ContextHealth health) {
+    this.health = health;
+  }
+
+  private void call(String name) {
+    health.requireAlive();
+    if (errors.containsKey(name)) {
+      throw health.failure(new DriverException(name, errors.get(name), "SOME_ERROR"));
+    }
+  }
+
+  private void logged(String name) {
+    call(name);
+    calls.add(name);
+  }
 
   private <T> T track(T resource) {
     live.add(resource);
     return resource;
   }
 
+  private Handle newHandle(String call) {
+    call(call);
+    return track(new Handle() {});
+  }
+
   private void release(Object resource) {
     assertThat(live.remove(resource)).as("freed once").isTrue();
   }
 
-  private Block block(int bytes) {
-    return track(new Block(1L << 32, ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder())));
+  private synchronized ByteBuffer at(long address, long bytes) {
+    Map.Entry<Long, ByteBuffer> block = memory.floorEntry(address);
+    return block
+        .getValue()
+        .slice((int) (address - block.getKey()), (int) bytes)
+        .order(ByteOrder.nativeOrder());
   }
 
   @Override
-  public String deviceName() {
-    return "Fake GPU";
+  public ContextHealth health() {
+    return health;
   }
 
   @Override
-  public int attribute(DeviceAttribute attribute) {
-    return switch (attribute) {
-      case MULTIPROCESSORS -> 2;
-      case THREADS_PER_MULTIPROCESSOR -> 1536;
-      case SHARED_BYTES_PER_BLOCK -> 99 << 10;
-      case CAPABILITY_MAJOR -> 8;
-      case CAPABILITY_MINOR -> 6;
-    };
+  public DeviceInfo info() {
+    return new DeviceInfo(0, "Fake GPU", "sm_86", "GPU-0", 2 * CAPACITY, 2, 1536, 99 << 10);
   }
 
   @Override
@@ -66,27 +112,41 @@ final class FakeDriver implements Driver {
   }
 
   @Override
-  public long freeBytes() {
-    return freeBytes;
+  public synchronized long freeBytes() {
+    return CAPACITY - memory.values().stream().mapToLong(ByteBuffer::capacity).sum();
   }
 
   @Override
-  public DeviceBlock allocate(long bytes) {
-    if (bytes > freeBytes) {
-      throw new DriverException(
-          "cuMemAlloc", DriverException.OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY");
+  public synchronized long allocate(long bytes) {
+    logged("cuMemAlloc");
+    if (bytes > freeBytes()) {
+      throw health.failure(
+          new DriverException(
+              "cuMemAlloc", DriverException.OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY"));
     }
-    return block((int) bytes);
+    byte[] junk = new byte[(int) bytes];
+    Arrays.fill(junk, (byte) 0x5A);
+    nextAddress += 2 * CAPACITY;
+    memory.put(nextAddress, track(ByteBuffer.wrap(junk)));
+    return nextAddress;
   }
 
   @Override
-  public void free(DeviceBlock block) {
-    release(block);
+  public synchronized void free(long address) {
+    calls.add("cuMemFree");
+    release(memory.remove(address));
+  }
+
+  @Override
+  public synchronized long bytesFrom(long address) {
+    Map.Entry<Long, ByteBuffer> block = memory.floorEntry(address);
+    return block == null ? 0 : Math.max(0, block.getKey() + block.getValue().capacity() - address);
   }
 
   @Override
   public HostBlock allocateHost(int bytes) {
-    return block(bytes);
+    call("cuMemHostAlloc");
+    return track(new Block(1L << 32, ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder())));
   }
 
   @Override
@@ -95,28 +155,46 @@ final class FakeDriver implements Driver {
   }
 
   @Override
-  public void zero(DeviceBlock block, long offset, long bytes, Handle stream) {
-    ((Block) block).bytes.put((int) offset, new byte[(int) bytes]);
+  public HostBlock pin(ByteBuffer direct) {
+    call("cuMemHostRegister");
+    return track(new Block(0, direct));
   }
 
   @Override
-  public void copyToDevice(
-      HostBlock source, DeviceBlock target, long offset, int bytes, Handle stream) {
-    ((Block) target).bytes.put((int) offset, source.bytes(), 0, bytes);
+  public void unpin(HostBlock block) {
+    release(block);
   }
 
   @Override
-  public void copyToHost(
-      DeviceBlock source, long offset, HostBlock target, int bytes, Handle stream) {
-    target.bytes().put(0, ((Block) source).bytes, (int) offset, bytes);
+  public void set(long address, int value, int width, long count, Handle stream) {
+    call("cuMemsetAsync");
+    ByteBuffer bytes = at(address, count * width);
+    for (int i = 0; i < bytes.capacity(); i++) {
+      bytes.put(i, (byte) (value >> i % width * Byte.SIZE));
+    }
+  }
+
+  @Override
+  public void copyToDevice(HostBlock source, long offset, long target, long bytes, Handle stream) {
+    call("cuMemcpyHtoDAsync");
+    at(target, bytes).put(0, source.bytes(), (int) offset, (int) bytes);
+  }
+
+  @Override
+  public void copyToHost(long source, HostBlock target, long offset, long bytes, Handle stream) {
+    call("cuMemcpyDtoHAsync");
+    target.bytes().put((int) offset, at(source, bytes), 0, (int) bytes);
+  }
+
+  @Override
+  public void copy(long source, long target, long bytes, Handle stream) {
+    call("cuMemcpyAsync");
+    at(target, bytes).put(at(source, bytes));
   }
 
   @Override
   public Handle loadModule(byte[] fatbin) {
-    if (loadError != 0) {
-      throw new DriverException("cuModuleLoadData", loadError, "SOME_ERROR");
-    }
-    return track(new Handle() {});
+    return newHandle("cuModuleLoadData");
   }
 
   @Override
@@ -126,6 +204,7 @@ final class FakeDriver implements Driver {
 
   @Override
   public Handle function(Handle module, String symbol) {
+    call("cuModuleGetFunction");
     return module;
   }
 
@@ -140,20 +219,32 @@ final class FakeDriver implements Driver {
   @Override
   public void launch(
       Handle function, Geometry shape, int sharedBytes, Handle stream, HostBlock parameters) {
-    if (!launches.contains(parameters)) {
+    call("cuLaunchKernel");
+    if (launches.isEmpty() || launches.get(launches.size() - 1) != parameters) {
       launches.add(parameters);
     }
   }
 
   @Override
-  public Handle createStream() {
-    return track(new Handle() {});
+  public int highestPriority() {
+    return 2;
+  }
+
+  @Override
+  public Handle createStream(int priority) {
+    return newHandle("cuStreamCreate");
+  }
+
+  @Override
+  public long rawStream(Handle stream) {
+    return System.identityHashCode(stream);
   }
 
   @Override
   public void awaitStream(Handle stream) {
+    logged("cuStreamSynchronize");
     whileWaiting.run();
-    assertThat(live).as("the stream is still there").contains(stream);
+    assertThat(live.contains(stream)).as("the stream is still there").isTrue();
   }
 
   @Override
@@ -162,20 +253,30 @@ final class FakeDriver implements Driver {
   }
 
   @Override
-  public Handle recordEvent(Handle stream) {
-    return track(new Handle() {});
+  public Handle createEvent(Marker.Purpose purpose) {
+    return newHandle("cuEventCreate");
   }
 
   @Override
-  public void holdBack(Handle stream, Handle event) {}
+  public void record(Handle event, Handle stream) {
+    call("cuEventRecord");
+  }
+
+  @Override
+  public void holdBack(Handle stream, Handle event) {
+    logged("cuStreamWaitEvent");
+  }
 
   @Override
   public boolean isDone(Handle event) {
-    return true;
+    call("cuEventQuery");
+    return !busy;
   }
 
   @Override
-  public void awaitEvent(Handle event) {}
+  public void awaitEvent(Handle event) {
+    logged("cuEventSynchronize");
+  }
 
   @Override
   public float elapsedMillis(Handle start, Handle end) {
@@ -185,6 +286,22 @@ final class FakeDriver implements Driver {
   @Override
   public void destroyEvent(Handle event) {
     release(event);
+  }
+
+  @Override
+  public Handle capture(Handle stream, Runnable work) {
+    work.run();
+    return newHandle("cuGraphInstantiate");
+  }
+
+  @Override
+  public void launchGraph(Handle graph, Handle stream) {
+    call("cuGraphLaunch");
+  }
+
+  @Override
+  public void destroyGraph(Handle graph) {
+    release(graph);
   }
 
   @Override

@@ -16,9 +16,9 @@ import dev.warpbean.processor.internal.library.ExportedLibrary;
 import dev.warpbean.processor.internal.library.Exporter;
 import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.Annotated;
+import dev.warpbean.processor.internal.model.ClassReader;
 import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.KernelClass;
-import dev.warpbean.processor.internal.model.KernelReader;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import dev.warpbean.processor.internal.passes.Pipeline;
 import dev.warpbean.processor.internal.passes.RecordCrossing;
@@ -86,11 +86,11 @@ public final class DeviceCodeStage {
 
   private void translate(TypeElement type) {
     int errors = reporter.errors();
-    KernelClass kernelClass = new KernelReader(declarations, reporter).read(type);
+    KernelClass kernelClass = new ClassReader(declarations, reporter).read(type);
     List<Pos> positions =
-        kernelClass.kernels().stream().map(kernel -> javac.pos(kernel.method())).toList();
-    RecordCrossing.check(kernelClass.kernels(), library, reporter);
-    Pipeline.run(kernelClass.kernels(), positions, library, reporter)
+        kernelClass.entries().stream().map(entry -> javac.pos(entry.method())).toList();
+    RecordCrossing.check(kernelClass.entries(), library, reporter);
+    Pipeline.run(kernelClass.entries(), positions, library, reporter)
         .filter(code -> reporter.errors() == errors)
         .ifPresent(
             code -> {

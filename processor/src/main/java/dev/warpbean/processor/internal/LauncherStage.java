@@ -4,9 +4,9 @@ import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.launcher.LauncherWriter;
 import dev.warpbean.processor.internal.model.Annotated;
+import dev.warpbean.processor.internal.model.ClassReader;
 import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.KernelClass;
-import dev.warpbean.processor.internal.model.KernelReader;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -16,6 +16,7 @@ import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.annotation.processing.RoundEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -50,13 +51,16 @@ public final class LauncherStage {
   public void process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     for (TypeElement annotation : annotations) {
       for (Element element : round.getElementsAnnotatedWith(annotation)) {
+        if (element.getKind() == ElementKind.PARAMETER) {
+          continue;
+        }
         TypeElement declaring =
             element instanceof TypeElement type ? type : Declarations.ownerOf(element);
         String owner = declaring.getQualifiedName().toString();
         if (environment.getElementUtils().getTypeElement(owner) == null) {
           // The implicit class of a compact source file.
           reporter.error(Problem.PRIVATE_KERNEL, element, element.getSimpleName());
-        } else if (annotation.getQualifiedName().contentEquals(Annotated.KERNEL)) {
+        } else if (Annotated.LAUNCHED.contains(annotation.getQualifiedName().toString())) {
           waiting.add(owner);
         } else if (annotation.getQualifiedName().contentEquals(Annotated.FUNCTION)) {
           exportingClasses.add(owner);
@@ -65,8 +69,7 @@ public final class LauncherStage {
     }
     Declarations declarations =
         new Declarations(environment.getElementUtils(), environment.getTypeUtils());
-    KernelReader reader =
-        new KernelReader(declarations, bodiesFollow ? Reporter.silent() : reporter);
+    ClassReader reader = new ClassReader(declarations, bodiesFollow ? Reporter.silent() : reporter);
     for (String name : List.copyOf(waiting)) {
       TypeElement type = declarations.typeNamed(name).orElseThrow();
       // A type that never appears is javac's to report.
@@ -86,7 +89,7 @@ public final class LauncherStage {
       reporter.error(Problem.NO_RUNTIME, kernelClass.type());
       return;
     }
-    if (KernelReader.privatePart(kernelClass.type()).isPresent()) {
+    if (ClassReader.privatePart(kernelClass.type()).isPresent()) {
       // A launcher could not even name the class.
       return;
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A launch's arguments by position: a primitive as its bits, a record or enum as itself with its
- * type, and an array as an {@link ArrayView}.
+ * type, an array as an {@link ArrayView}, and a map's operand as an {@link Operand}.
  */
 public final class Arguments {
   public long[] bits = new long[0];
@@ -33,5 +33,22 @@ public final class Arguments {
   public void clear(int count) {
     Arrays.fill(objects, 0, count, null);
     Arrays.fill(types, 0, count, null);
+  }
+
+  /** Refuses a record with a null in it, as writing it for a GPU does. */
+  public void refuseNulls(KernelSpec kernel) {
+    for (int i = 0; i < kernel.parameters().size(); i++) {
+      if (kernel.parameters().get(i).kind() == ParameterSpec.Kind.RECORD) {
+        type(i).encoded(object(i));
+      }
+    }
+  }
+
+  public Arguments copy() {
+    Arguments copy = new Arguments();
+    copy.bits = bits.clone();
+    copy.objects = objects.clone();
+    copy.types = types.clone();
+    return copy;
   }
 }

@@ -10,10 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param block the declared block, if any
  * @param dynamicElementBytes the element size of its launch-sized shared array; 0 if it has none
+ * @param tile the elements that a pattern's block takes; for a strided reduction, that a thread
+ *     takes
+ * @param reducer the first kernel of the reduction that takes this one's partial results; or -1
  */
 public record KernelSpec(
     String name,
     String symbol,
+    Role role,
     @Nullable Dim3 block,
     int sharedBytes,
     int dynamicElementBytes,
@@ -21,7 +25,20 @@ public record KernelSpec(
     boolean launchesChildren,
     boolean prints,
     boolean usesIntIndex,
+    boolean usesLanes,
+    int tile,
+    int reducer,
     List<ParameterSpec> parameters) {
+  /** What the kernel is. docs/architecture.md lists the parameters of each. */
+  public enum Role {
+    KERNEL,
+    TEAM,
+    MAP,
+    REDUCE,
+    REDUCE_STRIDED,
+    SCAN
+  }
+
   static KernelSpec read(Entries entries) {
     List<ParameterSpec> parameters = new ArrayList<>();
     for (Entries parameter : entries.list("parameter")) {
@@ -35,6 +52,7 @@ public record KernelSpec(
     return new KernelSpec(
         entries.text("name"),
         entries.text("symbol"),
+        entries.has("role") ? Role.valueOf(entries.text("role")) : Role.KERNEL,
         block,
         entries.number("sharedBytes"),
         entries.number("dynamicElementBytes"),
@@ -42,6 +60,9 @@ public record KernelSpec(
         entries.flag("launchesChildren"),
         entries.flag("prints"),
         entries.flag("usesIntIndex"),
+        entries.flag("usesLanes"),
+        entries.has("tile") ? entries.number("tile") : 0,
+        entries.has("reducer") ? entries.number("reducer") : -1,
         parameters);
   }
 }

@@ -10,6 +10,8 @@ public interface LoadedKernel {
       int constantBytes,
       int maxBlockSize) {}
 
+  KernelSpec spec();
+
   Resources resources();
 
   int blocksPerMultiprocessor(int blockSize, int launchSharedBytes);

@@ -4,6 +4,13 @@ import java.time.Duration;
 
 /** A backend's side of an event. */
 public interface Marker {
+  enum Purpose {
+    TIMING,
+    ORDERING,
+    /** A thread that waits for it sleeps, where it would otherwise spin. */
+    SLEEPING
+  }
+
   boolean isDone();
 
   void await();
@@ -11,4 +18,12 @@ public interface Marker {
   Duration since(Marker start);
 
   void close();
+
+  default void awaitAndClose() {
+    try {
+      await();
+    } finally {
+      close();
+    }
+  }
 }

@@ -1,10 +1,16 @@
 package dev.warpbean.runtime.internal;
 
-/** The elements of one array. Copies cover all of it and are complete when they return. */
+/** The storage of one array. Offsets count elements, and copies are complete when they return. */
 public interface Memory {
-  void write(Rows source);
+  /** Makes it ready for the work that is queued on {@code queue} from now on. */
+  default void admit(Queue queue) {}
 
-  void read(Rows target);
+  void write(long offset, HostData source);
+
+  void read(long offset, HostData target);
+
+  /** Keeps {@link #free} from taking effect before the work now on {@code queue} has finished. */
+  void keepFor(Queue queue);
 
   void free();
 }

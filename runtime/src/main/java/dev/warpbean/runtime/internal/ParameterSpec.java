@@ -4,14 +4,18 @@ package dev.warpbean.runtime.internal;
  * One kernel parameter's entry in the manifest.
  *
  * @param layout of the value, or of an array's elements
- * @param rank 0 for a value and 1 for a span
+ * @param rank 1 for a span, and 0 for all that is no array
  */
 public record ParameterSpec(String name, Kind kind, String layout, int rank, boolean written) {
   public enum Kind {
     PRIMITIVE,
     RECORD,
     ARRAY,
-    SPAN
+    SPAN,
+    /** A map's {@link Operand}. */
+    OPERAND,
+    /** The place in a map's result, which takes no argument. */
+    INDEX
   }
 
   static ParameterSpec read(Entries entries) {

@@ -56,6 +56,13 @@ public record RecordType<R>(
     }
   }
 
+  @Override
+  public ByteBuffer encoded(Object value) {
+    ByteBuffer element = newBuffer();
+    encodeOne(value, element, 0);
+    return element;
+  }
+
   public ByteBuffer newBuffer() {
     return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
   }

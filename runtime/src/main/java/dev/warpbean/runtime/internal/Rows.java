@@ -3,13 +3,14 @@ package dev.warpbean.runtime.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Java arrays of equal length, except perhaps the last, read as one run of elements. */
-public final class Rows {
+public final class Rows implements HostData {
   private final List<Object> rows;
   private final int rowLength;
   private final Shape shape;
@@ -73,6 +74,56 @@ public final class Rows {
 
   public Shape shape() {
     return shape;
+  }
+
+  @Override
+  public long length() {
+    return shape.length();
+  }
+
+  @Override
+  public void encode(ElementType type, long start, int count, ByteBuffer bytes) {
+    visit(
+        start,
+        count,
+        (row, from, share, done) -> type.encode(row, from, share, bytes, done * type.bytes()));
+  }
+
+  @Override
+  public void decode(ElementType type, ByteBuffer bytes, long start, int count) {
+    visit(
+        start,
+        count,
+        (row, from, share, done) -> type.decode(bytes, done * type.bytes(), row, from, share));
+  }
+
+  public void copyOut(long start, int count, Object array, int at) {
+    visit(
+        start,
+        count,
+        (row, from, share, done) -> System.arraycopy(row, from, array, at + done, share));
+  }
+
+  public void copyIn(Object array, int at, long start, int count) {
+    visit(
+        start, count, (row, to, share, done) -> System.arraycopy(array, at + done, row, to, share));
+  }
+
+  public void copyTo(long start, Rows target, long targetStart, long length) {
+    for (long next = 0; next < length; next += Integer.MAX_VALUE) {
+      long to = targetStart + next;
+      visit(
+          start + next,
+          (int) Math.min(Integer.MAX_VALUE, length - next),
+          (row, from, share, done) -> target.copyIn(row, from, to + done, share));
+    }
+  }
+
+  /** Copies the element at {@code at} over the {@code count - 1} after it. */
+  public static void repeatFirst(Object array, int at, int count) {
+    for (int filled = 1; filled < count; filled *= 2) {
+      System.arraycopy(array, at, array, at + filled, Math.min(filled, count - filled));
+    }
   }
 
   public List<Object> all() {

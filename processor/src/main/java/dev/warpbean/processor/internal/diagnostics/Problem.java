@@ -12,7 +12,10 @@ public enum Problem {
       "The launcher cannot reach %s.",
       "Make it package-private or public, and declare kernels in a class that has a name."),
   KERNEL_RESULT(
-      102, "A kernel cannot return %s.", "Make it void, and write the result to an array."),
+      102,
+      "A kernel cannot return %s.",
+      "Make it void, and write the result to an array. A team kernel may return one with"
+          + " @GpuKernel(reducedBy = ...)."),
   KERNEL_RECEIVER(
       103,
       "A kernel must be static, or an instance method of a record.",
@@ -29,7 +32,8 @@ public enum Problem {
   NAME_CLASH(
       106,
       "%s.",
-      "Rename one of them. Overloaded kernels each need their own @GpuKernel(name = ...)."),
+      "Rename one of them. Overloaded kernels each need their own @GpuKernel(name = ...); a map or"
+          + " a reduction can have one too."),
   BAD_BLOCK(
       107,
       "The block %s is not one that a GPU can run.",
@@ -47,6 +51,15 @@ public enum Problem {
       110,
       "%s would change the record on its way to the device.",
       "Let it give the components as they are, and compute in another method."),
+  PATTERN_SIGNATURE(111, "A %s method must %s.", "See docs/patterns.md."),
+  NO_REDUCTION(
+      112,
+      "This class has no valid @GpuReduce named \"%s\" for the %s that this returns.",
+      "Declare one in the same class; it may simply call one elsewhere."),
+  TEAM_BLOCK(
+      113,
+      "A team kernel cannot declare a block.",
+      "Give the sizes at the launch, with League.teamSize and vectorLength."),
   ALLOCATION(
       201,
       "%s cannot run on the GPU: it allocates.",
@@ -137,6 +150,19 @@ public enum Problem {
       305,
       "The GPU has no atomics on a local array.",
       "Only one thread sees it, so plain operators will do."),
+  THREADS_IN_PATTERN(
+      306,
+      "%s cannot be used in a map or a reduction, which has no threads of its own.",
+      "Take the element's place as a @GpuMap.Index parameter, or write a kernel."),
+  NOT_IN_TEAM(
+      307,
+      "%s cannot be used in a team kernel.",
+      "Use team.scratch() for memory, and a plain kernel for grid barriers and child launches."),
+  TEAM_NESTING(
+      308,
+      "%s cannot be used in this body, because not all that must call it run the body.",
+      "Only ranges of lanes, oncePerThread and broadcastToLanes nest, and only in a range of"
+          + " threads."),
   BAD_BINDING(401, "The @CudaCode of %s is wrong: %s.", "See CudaCode's Javadoc."),
   BAD_EXPORT(
       402,

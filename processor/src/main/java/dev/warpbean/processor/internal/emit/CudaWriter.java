@@ -6,7 +6,7 @@ import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Program;
 import dev.warpbean.processor.internal.ir.Type;
-import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
 import dev.warpbean.processor.internal.passes.Needs;
 import dev.warpbean.processor.internal.passes.Pipeline;
@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes the {@code .cu} file of one kernel class. */
 public final class CudaWriter {
   private static final Pattern IDENTIFIER = Pattern.compile("(?<![\\w$:.])[A-Za-z_]\\w*");
+
+  private static final int MOST_THREADS = 1024;
 
   private final KernelClass kernelClass;
   private final Program program;
@@ -53,9 +55,9 @@ public final class CudaWriter {
       String body = unit.types.name(program.function(child).parameters().get(0).type());
       unit.declare("__global__ void " + unit.functionName(child) + "(wb::Launch, " + body + ");");
     }
-    Map<MethodRef, Kernel> kernels = new HashMap<>();
+    Map<MethodRef, Entry> kernels = new HashMap<>();
     IntStream.range(0, program.kernels().size())
-        .forEach(i -> kernels.put(program.kernels().get(i), kernelClass.kernels().get(i)));
+        .forEach(i -> kernels.put(program.kernels().get(i), kernelClass.entries().get(i)));
     program
         .functions()
         .values()
@@ -68,9 +70,13 @@ public final class CudaWriter {
                 + KernelClass.fileName(kernelClass.binaryName())
                 + ". Do not edit.\n");
     unit.includes.forEach(header -> source.append("#include \"").append(header).append("\"\n"));
-    kernelClass.kernels().stream()
-        .filter(Kernel::namedByUser)
-        .forEach(kernel -> source.append("#undef ").append(kernel.name()).append('\n'));
+    kernelClass
+        .entries()
+        .forEach(
+            entry ->
+                entry
+                    .symbol()
+                    .ifPresent(symbol -> source.append("#undef ").append(symbol).append('\n')));
     source.append("\nnamespace kernels {\n");
     unit.declarations()
         .forEach(declaration -> source.append('\n').append(declaration).append('\n'));
@@ -95,15 +101,13 @@ public final class CudaWriter {
                 return false;
               });
     }
-    List<Kernel> kernels = kernelClass.kernels();
-    kernels.stream()
-        .filter(Kernel::namedByUser)
-        .forEach(kernel -> unit.names.reserve(kernel.name()));
-    for (int i = 0; i < kernels.size(); i++) {
-      Kernel kernel = kernels.get(i);
+    List<Entry> entries = kernelClass.entries();
+    entries.forEach(entry -> entry.symbol().ifPresent(unit.names::reserve));
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
       unit.functionNames.put(
           program.kernels().get(i),
-          kernel.namedByUser() ? kernel.name() : unit.names.global(kernel.label()));
+          entry.symbol().orElseGet(() -> unit.names.global(entry.symbolStem())));
     }
     for (MethodRef ref : program.functions().keySet()) {
       boolean value =
@@ -119,7 +123,7 @@ public final class CudaWriter {
     IDENTIFIER.matcher(code).results().forEach(word -> unit.names.reserve(word.group()));
   }
 
-  private void function(Function function, @Nullable Kernel kernel) {
+  private void function(Function function, @Nullable Entry kernel) {
     MethodRef ref = function.ref();
     boolean entry = kernel != null || program.children().contains(ref);
     ExpressionWriter expressions = new ExpressionWriter(unit, function);
@@ -137,10 +141,15 @@ public final class CudaWriter {
     List<Integer> block = kernel == null ? List.of() : kernel.block();
     String head = "static __device__ " + (function.outOfLine() ? "__noinline__ " : "") + result;
     if (entry) {
+      // A team of any size must be able to run, whatever registers that leaves it.
+      long threads =
+          kernel != null && kernel.role() == Entry.Role.TEAM
+              ? MOST_THREADS
+              : block.isEmpty() ? 0 : Unit.capacity(block);
       head =
           (kernel == null ? "" : "extern \"C\" ")
               + "__global__ void"
-              + (block.isEmpty() ? "" : " __launch_bounds__(" + Unit.capacity(block) + ")");
+              + (threads == 0 ? "" : " __launch_bounds__(" + threads + ")");
     }
     functions.add("");
     functions.add(

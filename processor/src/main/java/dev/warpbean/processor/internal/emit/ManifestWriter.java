@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.processor.internal.ir.Layout;
 import dev.warpbean.processor.internal.ir.MethodRef;
-import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
+import dev.warpbean.processor.internal.model.ReduceFunction;
 import dev.warpbean.processor.internal.passes.Needs;
 import dev.warpbean.processor.internal.passes.Pipeline;
 import java.io.ByteArrayOutputStream;
@@ -34,13 +35,17 @@ public final class ManifestWriter {
     manifest.put(
         "source", KernelClass.hash(cuda.source() + String.join("", cuda.headers().values())));
     manifest.put("deviceLink", !code.program().children().isEmpty());
-    manifest.put("kernel.count", kernelClass.kernels().size());
-    for (int i = 0; i < kernelClass.kernels().size(); i++) {
+    manifest.put("kernel.count", kernelClass.entries().size());
+    for (int i = 0; i < kernelClass.entries().size(); i++) {
+      ReduceFunction reduction = kernelClass.entries().get(i).reduction();
+      if (reduction != null) {
+        manifest.put("kernel." + i + ".reducer", kernelClass.indexOf(reduction));
+      }
       MethodRef entry = code.program().kernels().get(i);
       manifest.put("kernel." + i + ".symbol", cuda.symbols().get(i));
       manifest.kernel(
           "kernel." + i + ".",
-          kernelClass.kernels().get(i),
+          kernelClass.entries().get(i),
           requireNonNull(code.needs().get(entry)),
           requireNonNull(code.written().get(entry)));
     }
@@ -48,7 +53,10 @@ public final class ManifestWriter {
     return manifest.bytes();
   }
 
-  private void kernel(String prefix, Kernel kernel, Needs needs, Set<Integer> written) {
+  private void kernel(String prefix, Entry kernel, Needs needs, Set<Integer> written) {
+    put(prefix + "role", kernel.role());
+    put(prefix + "tile", kernel.tile());
+    put(prefix + "usesLanes", needs.usesLanes());
     put(prefix + "name", kernel.label());
     for (int axis = 0; axis < kernel.block().size(); axis++) {
       put(prefix + "block." + "xyz".charAt(axis), kernel.block().get(axis));
@@ -59,15 +67,19 @@ public final class ManifestWriter {
     put(prefix + "launchesChildren", needs.launchesChildren());
     put(prefix + "prints", needs.prints());
     put(prefix + "usesIntIndex", needs.usesIntIndex());
-    put(prefix + "parameter.count", kernel.parameters().size());
-    for (int i = 0; i < kernel.parameters().size(); i++) {
-      Kernel.Parameter parameter = kernel.parameters().get(i);
+    put(prefix + "parameter.count", kernel.slots().size());
+    int cudaParameter = 0;
+    for (int i = 0; i < kernel.slots().size(); i++) {
+      Entry.Slot parameter = kernel.slots().get(i);
       String key = prefix + "parameter." + i + ".";
       put(key + "name", parameter.name());
       put(key + "kind", parameter.kind());
       put(key + "layout", Layout.describe(parameter.plainType()));
       put(key + "rank", parameter.rank());
-      put(key + "written", written.contains(i));
+      put(
+          key + "written",
+          parameter.filled() || (parameter.type().isView() && written.contains(cudaParameter)));
+      cudaParameter += parameter.cudaParameters();
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.warpbean.processor.internal.launcher;
 
 import com.squareup.javapoet.AnnotationSpec;
-import com.squareup.javapoet.ArrayTypeName;
 import com.squareup.javapoet.ClassName;
-import com.squareup.javapoet.CodeBlock;
 import com.squareup.javapoet.FieldSpec;
 import com.squareup.javapoet.JavaFile;
 import com.squareup.javapoet.MethodSpec;
@@ -12,11 +10,14 @@ import com.squareup.javapoet.TypeName;
 import com.squareup.javapoet.TypeSpec;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Declarations;
-import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
 import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import javax.lang.model.element.Modifier;
 
 /** Writes the launcher of one kernel class. */
@@ -28,6 +29,9 @@ public final class LauncherWriter {
   private final NameAllocator fields = new NameAllocator();
   private final String kernelsField = fields.newName("KERNELS");
   private final Codecs codecs;
+
+  /** The runtime makes a pattern's arrays, so it is given these codecs. */
+  private final Set<String> patternCodecs = new LinkedHashSet<>();
 
   private LauncherWriter(KernelClass kernelClass, Declarations declarations) {
     this.kernelClass = kernelClass;
@@ -66,24 +70,28 @@ public final class LauncherWriter {
     if (Declarations.has(kernelClass.type(), Modifier.PUBLIC)) {
       launcher.addModifiers(Modifier.PUBLIC);
     }
-    addConstruction();
-    List<Kernel> kernels = kernelClass.kernels();
-    for (int index = 0; index < kernels.size(); index++) {
-      Kernel kernel = kernels.get(index);
-      launcher.addMethod(launchMethod(index, kernel, false));
-      if (kernel.parameters().stream().anyMatch(parameter -> parameter.type().isView())) {
-        launcher.addMethod(launchMethod(index, kernel, true));
-      }
-      launcher.addMethod(
-          MethodSpec.methodBuilder(kernel.name() + "Info")
-              .addJavadoc("What {@code $L} needs on this device.\n", kernel.name())
-              .addModifiers(Modifier.PUBLIC)
-              .returns(RuntimeNames.KERNEL_INFO)
-              .addStatement("return support.info($L)", index)
-              .build());
+    List<MethodSpec> launchMethods = new ArrayList<>();
+    for (int index = 0; index < kernelClass.entries().size(); index++) {
+      launchMethods.addAll(methodsOf(index, kernelClass.entries().get(index)));
     }
-    addJvmMethods();
-    return launcher.build();
+    addConstruction();
+    return launcher
+        .addMethods(launchMethods)
+        .addMethods(JvmLoops.write(kernelClass.entries(), owner))
+        .build();
+  }
+
+  private List<MethodSpec> methodsOf(int index, Entry entry) {
+    if (entry.kernel() != null) {
+      return new KernelMethods(owner, codecs, fields, index, entry.kernel()).all();
+    }
+    PatternMethods methods = new PatternMethods(owner, fields, index, entry);
+    methods.crossing().stream()
+        .filter(parameter -> !(parameter.plainType() instanceof Type.Primitive))
+        .forEach(
+            parameter ->
+                patternCodecs.add(codecs.of(parameter.plainJavaType(), parameter.plainType())));
+    return methods.all();
   }
 
   private void addConstruction() {
@@ -95,20 +103,24 @@ public final class LauncherWriter {
                 Modifier.STATIC,
                 Modifier.FINAL)
             .initializer(
-                "$T.kernels($T.lookup(), $T.class,$W$S,$W$S,$W$T::runOnJvm)",
+                "$T.kernels($T.lookup(), $T.class,$W$S,$W$S,$W$T::$L)",
                 RuntimeNames.SUPPORT,
                 MethodHandles.class,
                 owner,
                 kernelClass.resource(),
                 kernelClass.signature(),
-                self)
+                self,
+                JvmLoops.DISPATCH)
             .build());
     launcher.addField(RuntimeNames.SUPPORT, "support", Modifier.PRIVATE, Modifier.FINAL);
     launcher.addMethod(
         MethodSpec.constructorBuilder()
             .addModifiers(Modifier.PRIVATE)
             .addParameter(RuntimeNames.STREAM, "stream")
-            .addStatement("support = $L.on(stream)", kernelsField)
+            .addStatement(
+                "support = $L.on(stream$L)",
+                kernelsField,
+                patternCodecs.stream().map(codec -> ", " + codec).collect(Collectors.joining()))
             .build());
     launcher.addMethod(
         factory(RuntimeNames.DEVICE, "device")
@@ -127,129 +139,5 @@ public final class LauncherWriter {
         .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
         .returns(self)
         .addParameter(type, name);
-  }
-
-  private MethodSpec launchMethod(int index, Kernel kernel, boolean javaArrays) {
-    List<String> codecNames =
-        kernel.parameters().stream()
-            .map(
-                parameter ->
-                    parameter.plainType() instanceof Type.Primitive
-                        ? ""
-                        : codecs.of(parameter.plainJavaType(), parameter.plainType()) + ", ")
-            .toList();
-    NameAllocator names = fields.clone();
-    String launch = names.newName("launch");
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder(kernel.method().getSimpleName().toString())
-            .addModifiers(Modifier.PUBLIC)
-            .addParameter(RuntimeNames.LAUNCH, launch);
-    CodeBlock.Builder call = CodeBlock.builder().add("this.support.call($L, $L)", index, launch);
-    String wholeReceiver =
-        javaArrays && kernel.receiver() == Kernel.Receiver.BY_COMPONENTS
-            ? names.newName("self")
-            : null;
-    if (wholeReceiver != null) {
-      method.addParameter(owner, wholeReceiver);
-    }
-    for (int i = 0; i < kernel.parameters().size(); i++) {
-      Kernel.Parameter parameter = kernel.parameters().get(i);
-      String value;
-      if (wholeReceiver != null && i < kernel.receiverParameters()) {
-        value = wholeReceiver + "." + parameter.name() + "()";
-      } else {
-        value = names.newName(parameter.name());
-        method.addParameter(hostType(parameter, javaArrays), value);
-      }
-      boolean array = parameter.type().isView();
-      call.add(
-          "\n.$L($L$L)",
-          array && javaArrays ? "addJavaArray" : "add",
-          array && !javaArrays ? "" : codecNames.get(i),
-          value);
-    }
-    if (javaArrays) {
-      method.addJavadoc(
-          """
-          Runs {@link $T#$L} on Java arrays: copies them in, waits, and copies back those that
-          it may write.
-
-          @throws $T if the kernel fails; no array is changed then
-          """,
-          owner,
-          kernel.method().getSimpleName(),
-          RuntimeNames.KERNEL_EXCEPTION);
-    } else {
-      method.addJavadoc(
-          "Queues {@link $T#$L} and returns at once. A fault comes out at the next wait.\n",
-          owner,
-          kernel.method().getSimpleName());
-    }
-    return method.addStatement("$L\n.$L()", call.build(), javaArrays ? "run" : "enqueue").build();
-  }
-
-  private static TypeName hostType(Kernel.Parameter parameter, boolean javaArrays) {
-    if (parameter.type().isView() && !javaArrays) {
-      return RuntimeNames.deviceArray(parameter);
-    } else if (parameter.type() instanceof Type.Span) {
-      TypeName element = TypeName.get(parameter.plainJavaType());
-      return ArrayTypeName.of(element.isBoxedPrimitive() ? element.unbox() : element);
-    }
-    return TypeName.get(parameter.javaType());
-  }
-
-  /** Each kernel has its own loop, so that the JIT inlines the kernel into it. */
-  private void addJvmMethods() {
-    MethodSpec.Builder dispatch =
-        jvmMethod("runOnJvm", "kernel").beginControlFlow("switch (kernel)");
-    List<MethodSpec> loops = new ArrayList<>();
-    for (int index = 0; index < kernelClass.kernels().size(); index++) {
-      dispatch.addStatement("case $L -> runOnJvm$L(arguments, threads)", index, index);
-      loops.add(jvmLoop(jvmMethod("runOnJvm" + index), kernelClass.kernels().get(index)));
-    }
-    dispatch
-        .addStatement("default -> throw new $T(kernel)", IndexOutOfBoundsException.class)
-        .endControlFlow();
-    launcher.addMethod(dispatch.build()).addMethods(loops);
-  }
-
-  private MethodSpec jvmLoop(MethodSpec.Builder method, Kernel kernel) {
-    List<String> values = new ArrayList<>();
-    for (Kernel.Parameter parameter : kernel.parameters()) {
-      String value = "argument" + values.size();
-      method.addStatement(
-          "$1T $2L = ($1T) arguments[$3L]", parameter.javaType(), value, values.size());
-      values.add(value);
-    }
-    String forReceiver = String.join(", ", values.subList(0, kernel.receiverParameters()));
-    CodeBlock receiver =
-        switch (kernel.receiver()) {
-          case NONE -> CodeBlock.of("$T", owner);
-          case BY_VALUE -> CodeBlock.of("$L", forReceiver);
-          case BY_COMPONENTS -> CodeBlock.of("new $T($L)", owner, forReceiver);
-        };
-    return method
-        .beginControlFlow("for (int x = threads.first(); x < threads.end(); x++)")
-        .addStatement("threads.enter(x)")
-        .addStatement(
-            "$L.$L($L)",
-            receiver,
-            kernel.method().getSimpleName(),
-            String.join(", ", values.subList(kernel.receiverParameters(), values.size())))
-        .endControlFlow()
-        .build();
-  }
-
-  private static MethodSpec.Builder jvmMethod(String name, String... leadingInts) {
-    MethodSpec.Builder method =
-        MethodSpec.methodBuilder(name)
-            .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
-            .addException(Throwable.class);
-    for (String leading : leadingInts) {
-      method.addParameter(int.class, leading);
-    }
-    return method
-        .addParameter(Object[].class, "arguments")
-        .addParameter(RuntimeNames.SUPPORT.nestedClass("Threads"), "threads");
   }
 }

@@ -1,10 +1,12 @@
 package dev.warpbean.processor.internal.launcher;
 
 import com.squareup.javapoet.ClassName;
+import com.squareup.javapoet.CodeBlock;
 import com.squareup.javapoet.ParameterizedTypeName;
 import com.squareup.javapoet.TypeName;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Kernel;
+import java.util.Objects;
 
 /** The runtime's classes, which the processor does not load. */
 final class RuntimeNames {
@@ -13,6 +15,7 @@ final class RuntimeNames {
   static final ClassName DEVICE = ClassName.get(PACKAGE, "Device");
   static final ClassName STREAM = ClassName.get(PACKAGE, "Stream");
   static final ClassName LAUNCH = ClassName.get(PACKAGE, "Launch");
+  static final ClassName LEAGUE = ClassName.get(PACKAGE, "League");
   static final ClassName KERNEL_INFO = ClassName.get(PACKAGE, "KernelInfo");
   static final ClassName KERNEL_EXCEPTION = ClassName.get(PACKAGE, "KernelException");
   static final ClassName CODEC = ClassName.get(PACKAGE, "RecordCodec");
@@ -26,6 +29,11 @@ final class RuntimeNames {
     }
     return ParameterizedTypeName.get(
         ClassName.get(PACKAGE, "DeviceRecords"), TypeName.get(parameter.plainJavaType()));
+  }
+
+  /** To the runtime, no result means that it should make one. */
+  static CodeBlock requireResult(String name) {
+    return CodeBlock.of("$T.requireNonNull($L, $S)", Objects.class, name, "The result is null.");
   }
 
   static String capitalised(Type.Primitive primitive) {

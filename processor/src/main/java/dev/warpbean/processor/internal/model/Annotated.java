@@ -14,10 +14,16 @@ import javax.lang.model.element.VariableElement;
 /** One of Warpbean's annotations, read by name because the processor does not load them. */
 public record Annotated(Map<String, Object> values) {
   public static final String KERNEL = "dev.warpbean.GpuKernel";
+  public static final String MAP = "dev.warpbean.GpuMap";
+  public static final String INDEX = "dev.warpbean.GpuMap.Index";
+  public static final String REDUCE = "dev.warpbean.GpuReduce";
   public static final String FUNCTION = "dev.warpbean.GpuFunction";
   public static final String CUDA_CODE = "dev.warpbean.CudaCode";
   public static final String NO_INLINE = "dev.warpbean.NoInline";
   public static final String UNROLL = "dev.warpbean.Unroll";
+
+  /** Those that give a class a launcher. */
+  public static final List<String> LAUNCHED = List.of(KERNEL, MAP, REDUCE);
 
   public static Optional<Annotated> find(Element element, String annotation) {
     for (AnnotationMirror mirror : element.getAnnotationMirrors()) {
@@ -61,7 +67,7 @@ public record Annotated(Map<String, Object> values) {
         .toList();
   }
 
-  /** The options of a {@link #KERNEL} annotation. */
+  /** The options of one of the {@link #LAUNCHED} annotations. */
   public Mode mode() {
     return new Mode(get("checks", Boolean.class, true), choice("math", Mode.Arithmetic.STRICT));
   }

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param name from the annotation, or else the method's
  * @param block the declared three sizes, or none
  * @param constructor the canonical one, if a record owns the kernel
- * @param parameters as a launch passes them, so with the receiver or its components first
+ * @param parameters as a launch passes them, so with the receiver or its components first, and
+ *     without the team
+ * @param team whether the method's first parameter is a team
+ * @param reduction of the values that the teams return, if they do
  */
 public record Kernel(
     ExecutableElement method,
@@ -27,7 +30,9 @@ public record Kernel(
     Mode mode,
     Receiver receiver,
     @Nullable MethodRef constructor,
-    List<Parameter> parameters) {
+    List<Parameter> parameters,
+    boolean team,
+    @Nullable ReduceFunction reduction) {
   /** How an instance kernel gets its record. */
   public enum Receiver {
     NONE,
@@ -36,14 +41,11 @@ public record Kernel(
     BY_COMPONENTS
   }
 
+  /** Something that crosses between the host and a device. */
   public record Parameter(String name, TypeMirror javaType, Type type) {
     /** The type of the value, or of an array's elements. */
     public Type plainType() {
       return type.isView() ? type.parts().get(0) : type;
-    }
-
-    public int rank() {
-      return type instanceof Type.Array array ? array.rank() : type.isView() ? 1 : 0;
     }
 
     /** As {@link #plainType}, in Java. */
@@ -54,18 +56,11 @@ public record Kernel(
       }
       return type instanceof Type.Span ? ((DeclaredType) plain).getTypeArguments().get(0) : plain;
     }
-
-    public String kind() {
-      if (type.isView()) {
-        return type instanceof Type.Span ? "SPAN" : "ARRAY";
-      }
-      return type instanceof Type.Primitive ? "PRIMITIVE" : "RECORD";
-    }
   }
 
   /** How many of the parameters stand for the receiver. */
   public int receiverParameters() {
-    return parameters.size() - method.getParameters().size();
+    return parameters.size() - method.getParameters().size() + (team ? 1 : 0);
   }
 
   public String label() {

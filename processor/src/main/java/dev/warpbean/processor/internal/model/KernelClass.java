@@ -8,11 +8,12 @@ import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import javax.lang.model.element.TypeElement;
 
-/** A class's kernels, in source order. */
+/** A class's entries: its kernels, then those of its reductions, then those of its maps. */
 public record KernelClass(
-    TypeElement type, String binaryName, String packageName, List<Kernel> kernels) {
+    TypeElement type, String binaryName, String packageName, List<Entry> entries) {
   public static final String RESOURCE_FOLDER = "META-INF/warpbean/";
 
   /** {@code BlasKernels}, or {@code Outer_InnerKernels} for a nested class. */
@@ -47,10 +48,10 @@ public record KernelClass(
   /** Changes whenever the launcher would pass its arguments differently. */
   public String signature() {
     StringBuilder text = new StringBuilder();
-    for (Kernel kernel : kernels) {
-      text.append(kernel.name()).append('\n');
-      kernel
-          .parameters()
+    for (Entry entry : entries) {
+      text.append(entry.label()).append(entry.role()).append('\n');
+      entry
+          .slots()
           .forEach(
               parameter ->
                   text.append(parameter.kind())
@@ -59,6 +60,17 @@ public record KernelClass(
                       .append('\n'));
     }
     return hash(text.toString());
+  }
+
+  /** The number of the first entry of {@code reduction} itself. */
+  public int indexOf(ReduceFunction reduction) {
+    return IntStream.range(0, entries.size())
+        .filter(
+            index ->
+                entries.get(index).role() == Entry.Role.REDUCE
+                    && reduction.equals(entries.get(index).reduction()))
+        .findFirst()
+        .orElseThrow();
   }
 
   public static String hash(String text) {

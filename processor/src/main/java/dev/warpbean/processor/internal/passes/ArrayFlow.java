@@ -255,8 +255,13 @@ final class ArrayFlow {
                         .map(flow -> new Flow(prefixed(field, flow.path), flow.origin)))
             .toList();
       } else if (apply.op() instanceof Op.Intrinsic) {
-        // Bound code may return any array that it is given.
+        // Bound code may return any array that it is given, but an empty one only names a type.
         return operands.stream()
+            .filter(
+                operand ->
+                    !(operand instanceof Expr.Apply array
+                        && array.op() instanceof Op.LocalArray local
+                        && local.sizes().contains(0)))
             .flatMap(operand -> flows(operand).stream())
             .flatMap(
                 flow -> arrayPaths(apply.type()).stream().map(path -> new Flow(path, flow.origin)))

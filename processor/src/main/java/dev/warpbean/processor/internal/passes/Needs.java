@@ -31,7 +31,8 @@ public record Needs(
     boolean syncsGrid,
     boolean launchesChildren,
     boolean prints,
-    boolean usesIntIndex) {
+    boolean usesIntIndex,
+    boolean usesLanes) {
   private static final int MOST_SHARED_BYTES = 48 << 10;
 
   /** Shared arrays are aligned to this, which also covers the words of a header's own. */
@@ -79,6 +80,7 @@ public record Needs(
     Pos gridSync = null;
     boolean launchesChildren = false;
     boolean usesIntIndex = false;
+    boolean usesLanes = false;
     for (Expr.Apply apply : program.applicationsIn(program.reachedFrom(entry, false))) {
       if (apply.op() instanceof Op.SharedArray array) {
         Type element = apply.type().parts().get(0);
@@ -106,6 +108,7 @@ public record Needs(
         usesIntIndex |= intrinsic.source().equals(INT_INDEX);
       }
       launchesChildren |= apply.op() instanceof Op.Spawn;
+      usesLanes |= Placement.isLaneRange(apply);
     }
     long sharedBytes =
         sizes.values().stream().mapToLong(bytes -> Layout.roundUp(bytes, SHARED_ALIGNMENT)).sum();
@@ -129,6 +132,7 @@ public record Needs(
         gridSync != null,
         launchesChildren,
         prints,
-        usesIntIndex);
+        usesIntIndex,
+        usesLanes);
   }
 }

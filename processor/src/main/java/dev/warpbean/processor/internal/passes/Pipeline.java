@@ -8,7 +8,7 @@ import dev.warpbean.processor.internal.ir.Mode;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Program;
 import dev.warpbean.processor.internal.library.Library;
-import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.Entry;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,13 +28,17 @@ public final class Pipeline {
 
   /** Empty if an error was reported. {@code positions} are those of the kernels' declarations. */
   public static Optional<Result> run(
-      List<Kernel> kernels, List<Pos> positions, Library library, Reporter reporter) {
+      List<Entry> entries, List<Pos> positions, Library library, Reporter reporter) {
     int errors = reporter.errors();
     Specializer specializer = new Specializer(library, reporter);
-    for (int i = 0; i < kernels.size(); i++) {
-      specializer.addKernel(kernels.get(i), positions.get(i));
+    for (int i = 0; i < entries.size(); i++) {
+      EntryFunctions.add(entries.get(i), positions.get(i), specializer);
     }
     Program program = specializer.finish();
+    // An entry is missing only if javac has found errors in it.
+    if (program.kernels().size() == entries.size()) {
+      Placement.check(program, entries, specializer::route, reporter);
+    }
     Map<MethodRef, Set<Integer>> written = ArrayFlow.check(program, specializer::route, reporter);
     Map<MethodRef, Needs> needs = Needs.check(program, specializer::route, reporter);
     if (reporter.errors() > errors) {

@@ -12,6 +12,7 @@ import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.library.Library;
+import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.Kernel;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,22 +28,27 @@ import java.util.stream.Collectors;
 public final class RecordCrossing {
   private final Library library;
   private final Reporter reporter;
-  private final Kernel kernel;
+  private final Entry entry;
 
-  private RecordCrossing(Library library, Reporter reporter, Kernel kernel) {
+  private RecordCrossing(Library library, Reporter reporter, Entry entry) {
     this.library = library;
     this.reporter = reporter;
-    this.kernel = kernel;
+    this.entry = entry;
   }
 
-  public static void check(List<Kernel> kernels, Library library, Reporter reporter) {
-    kernels.forEach(kernel -> new RecordCrossing(library, reporter, kernel).check());
+  public static void check(List<Entry> entries, Library library, Reporter reporter) {
+    // A pattern's other entries take the same types as its first.
+    entries.stream()
+        .filter(
+            entry -> entry.role() != Entry.Role.SCAN && entry.role() != Entry.Role.REDUCE_STRIDED)
+        .forEach(entry -> new RecordCrossing(library, reporter, entry).check());
   }
 
   private void check() {
     Set<MethodRef> accessors = new LinkedHashSet<>();
-    kernel.parameters().forEach(parameter -> addAccessors(parameter.plainType(), accessors));
-    if (kernel.receiver() == Kernel.Receiver.BY_COMPONENTS) {
+    entry.slots().forEach(slot -> addAccessors(slot.plainType(), accessors));
+    Kernel kernel = entry.kernel();
+    if (kernel != null && kernel.receiver() == Kernel.Receiver.BY_COMPONENTS) {
       kernel
           .parameters()
           .subList(0, kernel.receiverParameters())
@@ -66,7 +72,7 @@ public final class RecordCrossing {
 
   private void refuseUnless(MethodRef member, Predicate<Function> harmless) {
     if (library.find(member) instanceof Library.Found found && !harmless.test(found.function())) {
-      reporter.error(Problem.RECORD_CHANGES, kernel.method(), member.label());
+      reporter.error(Problem.RECORD_CHANGES, entry.method(), member.label());
     }
   }
 

@@ -18,7 +18,6 @@ import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.ir.Var;
 import dev.warpbean.processor.internal.library.Exporter;
 import dev.warpbean.processor.internal.library.Library;
-import dev.warpbean.processor.internal.model.Kernel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -84,19 +83,6 @@ final class Specializer {
 
   Route route(MethodRef instance) {
     return requireNonNull(routes.get(instance));
-  }
-
-  void addKernel(Kernel kernel, Pos pos) {
-    Route route = Route.from("kernel " + kernel.label(), pos);
-    find(kernel.ref(), pos, route, route)
-        .ifPresent(
-            function ->
-                addEntry(
-                    kernel.receiver() == Kernel.Receiver.BY_COMPONENTS
-                        ? takingComponents(kernel, function)
-                        : function,
-                    kernel.mode(),
-                    route));
   }
 
   void addEntry(Function function, Mode mode, Route route) {
@@ -268,39 +254,7 @@ final class Specializer {
     statements.addAll(body.body());
     List<Function.Parameter> parameters = new ArrayList<>(List.of(self));
     parameters.addAll(body.parameters());
-    return new Function(body.ref(), parameters, body.result(), statements, body.pos());
-  }
-
-  /** An entry that makes the kernel's record from its components, as the JVM backend does. */
-  private Function takingComponents(Kernel kernel, Function method) {
-    Pos pos = method.pos();
-    List<Function.Parameter> parameters =
-        kernel.parameters().stream()
-            .map(
-                parameter ->
-                    new Function.Parameter(new Var(parameter.name(), nextId()), parameter.type()))
-            .toList();
-    List<Expr> values = parameters.stream().<Expr>map(Function.Parameter::read).toList();
-    int components = kernel.receiverParameters();
-    List<Expr> arguments = new ArrayList<>(values.subList(components, values.size()));
-    arguments.add(
-        0,
-        new Expr.Apply(
-            new Op.Call(requireNonNull(kernel.constructor()), List.of()),
-            values.subList(0, components),
-            method.parameters().get(0).type(),
-            pos));
-    Stmt call =
-        new Stmt.Evaluate(
-            new Expr.Apply(
-                new Op.Call(method.ref(), List.of()), arguments, Type.Primitive.VOID, pos),
-            pos);
     return new Function(
-        new MethodRef(
-            method.ref().owner(), method.ref().name(), method.ref().descriptor() + " entry"),
-        parameters,
-        Type.Primitive.VOID,
-        List.of(call),
-        pos);
+        body.ref(), parameters, body.result(), statements, body.pos(), body.mode(), false);
   }
 }

@@ -50,6 +50,10 @@ struct Span {
 struct Channel {
   u64 grid_barrier;
   u64 failed_ticket;
+  u64 replay_base;
+
+  // A kernel in a graph has minus its step's number, and the runtime sets the base for each replay.
+  WB_INLINE u64 resolve(i64 ticket) const { return ticket < 0 ? replay_base - ticket : ticket; }
 };
 
 struct Report {
@@ -61,8 +65,10 @@ struct Report {
 
 // One for each stream, in host memory.
 struct Mailbox {
-  static constexpr u32 SLOTS = 8;
+  static constexpr u32 SLOTS = 64;
   u32 written, taken;
+  // The tickets between which reports found no room, and the last that the host has taken note of.
+  u64 first_dropped, last_dropped, last_dropped_seen;
   Report reports[SLOTS];
 };
 
@@ -73,7 +79,7 @@ struct Launch {
   Channel* channel;
   Mailbox* mailbox;
   Prints* prints;
-  u64 ticket;
+  i64 ticket;
   int kernel, shared_bytes, asserts;
 };
 
@@ -92,7 +98,8 @@ WB_INLINE u64 word(double value) { return (u64) __double_as_longlong(value); }
 // Only a launch's first fault gets into the mailbox, so it has one writer at a time.
 template <class... Words>
 [[noreturn]] __device__ __noinline__ void report(Channel* channel, volatile Mailbox* mailbox,
-                                                 u64 ticket, int kernel, int site, Words... words) {
+                                                 i64 own, int kernel, int site, Words... words) {
+  u64 ticket = channel->resolve(own);
   if (atomicExch(&channel->failed_ticket, ticket) != ticket) {
     u32 written = mailbox->written;
     if (written - mailbox->taken < Mailbox::SLOTS) {
@@ -110,6 +117,10 @@ template <class... Words>
       (void(*value++ = words), ...);
       __threadfence_system();
       mailbox->written = written + 1;
+    } else {
+      if (mailbox->last_dropped == mailbox->last_dropped_seen) mailbox->first_dropped = ticket;
+      __threadfence_system();
+      mailbox->last_dropped = ticket;
     }
   }
   exit_thread();
@@ -158,7 +169,7 @@ class Thread {
   }
 
   WB_INLINE bool launch_failed() const {
-    return *(volatile u64*) &launch.channel->failed_ticket == launch.ticket;
+    return *(volatile u64*) &launch.channel->failed_ticket == launch.channel->resolve(launch.ticket);
   }
 
   template <class... Values>

@@ -1,119 +1,183 @@
 package dev.warpbean.runtime.internal.cuda;
 
-import dev.warpbean.runtime.DeviceException;
+import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.MemoryUsage;
+import dev.warpbean.runtime.OutOfDeviceMemoryException;
+import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
-import dev.warpbean.runtime.internal.Limits;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Memory;
 import dev.warpbean.runtime.internal.NoGpuException;
 import dev.warpbean.runtime.internal.Queue;
 import dev.warpbean.runtime.internal.Shape;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One GPU. */
 public final class CudaBackend implements Backend {
   /** No element is larger; the processor sees to that. */
   private static final int MAX_ELEMENT_BYTES = 4096;
 
+  private static final int WIDEST_ALIGNMENT = 16;
+
   final Driver driver;
   final Staging staging;
-  private final String name;
-  private final Limits limits;
+  final Fences fences;
+  final MemoryPool pool;
+
+  /** Element 0 of every empty array. */
+  final long spareElement;
+
   private final List<Driver.Handle> modules = new ArrayList<>();
+  private final Set<Driver.HostBlock> pinned =
+      Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+  private final AtomicLong pinnedBytes = new AtomicLong();
 
   /** Kernels report faults and prints under their index here. */
   private final List<CudaKernel> kernels = new ArrayList<>();
 
-  /** A failed bounds check goes on with element 0, so an empty array needs one too. */
-  private final Driver.DeviceBlock emptyArray;
-
   public CudaBackend(Driver driver) {
     this.driver = driver;
     this.staging = new Staging(driver);
+    this.fences = new Fences(driver);
+    this.pool = new MemoryPool(driver, fences);
     try {
-      this.name = driver.deviceName();
-      this.limits =
-          new Limits(
-              driver.attribute(Driver.DeviceAttribute.MULTIPROCESSORS),
-              driver.attribute(Driver.DeviceAttribute.THREADS_PER_MULTIPROCESSOR),
-              driver.attribute(Driver.DeviceAttribute.SHARED_BYTES_PER_BLOCK));
-      this.emptyArray = driver.allocate(MAX_ELEMENT_BYTES);
+      this.spareElement = allocateBytes(MAX_ELEMENT_BYTES);
     } catch (RuntimeException e) {
+      pool.close();
       driver.close();
       throw e;
     }
   }
 
   public static CudaBackend open(int index) {
-    String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-    if (!system.matches("(Linux|Windows.*) on (amd64|x86_64)")) {
-      throw new NoGpuException(
-          "JCuda runs on Linux and Windows on x86-64, but this is " + system + ".");
-    }
-    Driver driver;
+    Natives.load();
+    return new CudaBackend(new NativeDriver(index));
+  }
+
+  public static List<DeviceInfo> list() {
     try {
-      driver = new NativeDriver(index);
-    } catch (LinkageError e) {
-      throw new NoGpuException(
-          "JCuda's native library did not load, most likely because no NVIDIA driver is installed.",
-          e);
-    }
-    return new CudaBackend(driver);
-  }
-
-  @Override
-  public String name() {
-    return name;
-  }
-
-  @Override
-  public Limits limits() {
-    return limits;
-  }
-
-  @Override
-  public Memory allocate(ElementType type, Shape shape, boolean zeroed) {
-    if (shape.length() == 0) {
-      return new CudaMemory(this, type, emptyArray, 0);
-    }
-    if (shape.length() > Long.MAX_VALUE / type.bytes()) {
-      throw new DeviceException(
-          "Out of device memory: shape " + shape + " needs more than 2^63 bytes.");
-    }
-    long bytes = shape.length() * type.bytes();
-    Driver.DeviceBlock block = allocateBytes(bytes);
-    if (zeroed) {
-      staging.zero(block, bytes);
-    }
-    return new CudaMemory(this, type, block, shape.length());
-  }
-
-  Driver.DeviceBlock allocateBytes(long bytes) {
-    try {
-      return driver.allocate(bytes);
-    } catch (DriverException e) {
-      if (e.code() == DriverException.OUT_OF_MEMORY) {
-        throw new DeviceException(
-            "Out of device memory: asked for "
-                + bytes
-                + " bytes, and "
-                + name
-                + " has "
-                + driver.freeBytes()
-                + " free.",
-            e);
-      }
-      throw e;
+      Natives.load();
+      return IntStream.range(0, NativeGpus.count()).mapToObj(NativeGpus::describe).toList();
+    } catch (NoGpuException none) {
+      return List.of();
     }
   }
 
   @Override
-  public Queue newQueue() {
-    return new CudaQueue(this);
+  public DeviceInfo info() {
+    return driver.info();
+  }
+
+  @Override
+  public void requireAlive() {
+    driver.health().requireAlive();
+  }
+
+  @Override
+  public Memory allocate(ElementType type, Shape shape, boolean zeroed, @Nullable Queue home) {
+    long bytes = shape.bytes(type);
+    if (bytes == 0) {
+      return borrowed(type, spareElement, 0);
+    }
+    MemoryPool.Block block = pool.take(bytes, home).orElseThrow(() -> noRoom(bytes));
+    return new CudaMemory(this, type, block, true, zeroed ? bytes : 0);
+  }
+
+  @Override
+  public Memory wrap(ElementType type, Shape shape, long address) {
+    long bytes = shape.bytes(type);
+    long there = bytes == 0 ? 0 : driver.bytesFrom(address);
+    int alignment = Math.min(WIDEST_ALIGNMENT, Integer.lowestOneBit(type.bytes()));
+    String subject = "Address 0x" + Long.toHexString(address);
+    if (bytes > there) {
+      throw new IllegalArgumentException(
+          subject
+              + (there == 0
+                  ? " is not in any device allocation."
+                  : " is "
+                      + there
+                      + " bytes from the end of its allocation, but shape "
+                      + shape
+                      + " needs "
+                      + bytes
+                      + "."));
+    } else if (address % alignment != 0) {
+      throw new IllegalArgumentException(
+          subject + " is not a multiple of " + alignment + ", as " + type.layout() + " needs.");
+    }
+    return borrowed(type, address, bytes);
+  }
+
+  private Memory borrowed(ElementType type, long address, long bytes) {
+    return new CudaMemory(
+        this, type, new MemoryPool.Block(address, bytes, new ArrayList<>()), false, 0);
+  }
+
+  @Override
+  public HostMemory pin(ElementType type, ByteBuffer direct) {
+    Driver.HostBlock block = driver.pin(direct);
+    pinned.add(block);
+    pinnedBytes.addAndGet(direct.capacity());
+    return new PinnedMemory(type, block, this::unpin);
+  }
+
+  private void unpin(Driver.HostBlock block) {
+    pinned.remove(block);
+    pinnedBytes.addAndGet(-block.bytes().capacity());
+    driver.unpin(block);
+  }
+
+  @Override
+  public long address(ArrayView array) {
+    ((CudaMemory) array.memory()).settle();
+    return CudaMemory.address(array);
+  }
+
+  @Override
+  public boolean reaches(Backend other) {
+    return other instanceof CudaBackend;
+  }
+
+  @Override
+  public MemoryUsage memory() {
+    return pool.usage(driver.freeBytes(), pinnedBytes.get() + staging.pinnedBytes());
+  }
+
+  @Override
+  public void trim() {
+    pool.trim();
+  }
+
+  /** For the runtime's own use; the caller frees it through the driver. */
+  long allocateBytes(long bytes) {
+    return pool.allocate(bytes).orElseThrow(() -> noRoom(bytes));
+  }
+
+  private OutOfDeviceMemoryException noRoom(long bytes) {
+    return new OutOfDeviceMemoryException(
+        info().name(), bytes, memory(), "Close arrays sooner, or work in parts.");
+  }
+
+  @Override
+  public int highestPriority() {
+    return driver.highestPriority();
+  }
+
+  @Override
+  public Queue newQueue(int priority) {
+    return new CudaQueue(this, priority);
   }
 
   @Override
@@ -137,8 +201,11 @@ public final class CudaBackend implements Backend {
   public synchronized void close() {
     try {
       staging.close();
+      List.copyOf(pinned).forEach(this::unpin);
+      pool.close();
+      fences.close();
       modules.forEach(driver::unloadModule);
-      driver.free(emptyArray);
+      driver.free(spareElement);
     } finally {
       driver.close();
     }

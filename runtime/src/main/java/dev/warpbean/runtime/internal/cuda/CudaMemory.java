@@ -1,26 +1,93 @@
 package dev.warpbean.runtime.internal.cuda;
 
+import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HostData;
 import dev.warpbean.runtime.internal.Memory;
-import dev.warpbean.runtime.internal.Rows;
+import dev.warpbean.runtime.internal.Queue;
 
-/** An array in a GPU's memory. An empty one borrows the backend's block. */
-record CudaMemory(CudaBackend backend, ElementType type, Driver.DeviceBlock block, long length)
-    implements Memory {
-  @Override
-  public void write(Rows source) {
-    backend.staging.upload(type, source, block);
+/**
+ * An array in a GPU's memory. Making one asks nothing of the GPU: its zeros are written, and the
+ * block's earlier users are waited for, by whoever first uses it.
+ */
+final class CudaMemory implements Memory {
+  private final CudaBackend backend;
+  private final ElementType type;
+  private final MemoryPool.Block block;
+  private final boolean pooled;
+  private long bytesToZero;
+
+  /** Memory that is not {@code pooled} belongs to someone else. */
+  CudaMemory(
+      CudaBackend backend,
+      ElementType type,
+      MemoryPool.Block block,
+      boolean pooled,
+      long bytesToZero) {
+    this.backend = backend;
+    this.type = type;
+    this.block = block;
+    this.pooled = pooled;
+    this.bytesToZero = bytesToZero;
+  }
+
+  /** A failed bounds check goes on with element 0, so an empty array needs one too. */
+  static long address(ArrayView array) {
+    CudaMemory memory = (CudaMemory) array.memory();
+    return array.length() == 0 ? memory.backend.spareElement : memory.at(array.offset());
+  }
+
+  private long at(long offset) {
+    return block.address() + offset * type.bytes();
   }
 
   @Override
-  public void read(Rows target) {
-    backend.staging.download(type, block, target);
+  public synchronized void admit(Queue user) {
+    CudaQueue queue = (CudaQueue) user;
+    for (Fences.Fence fence : block.fences()) {
+      if (fence.queue() != queue) {
+        backend.driver.holdBack(queue.stream, fence.event());
+      }
+    }
+    if (bytesToZero > 0) {
+      backend.driver.set(block.address(), 0, 1, bytesToZero, queue.stream);
+      backend.fences.renew(block.fences(), queue);
+      bytesToZero = 0;
+    }
+  }
+
+  /** As {@link #admit}, for the host. */
+  synchronized void settle() {
+    backend.fences.awaitAll(block.fences());
+    if (bytesToZero > 0) {
+      backend.staging.zero(block.address(), bytesToZero);
+      bytesToZero = 0;
+    }
   }
 
   @Override
-  public void free() {
-    if (length > 0) {
-      backend.driver.free(block);
+  public void write(long offset, HostData source) {
+    settle();
+    backend.staging.upload(type, source, at(offset));
+  }
+
+  @Override
+  public void read(long offset, HostData target) {
+    settle();
+    backend.staging.download(type, at(offset), target);
+  }
+
+  @Override
+  public synchronized void keepFor(Queue queue) {
+    backend.fences.renew(block.fences(), (CudaQueue) queue);
+  }
+
+  @Override
+  public synchronized void free() {
+    if (pooled) {
+      backend.pool.give(block);
+    } else {
+      backend.fences.awaitAll(block.fences());
     }
   }
 }

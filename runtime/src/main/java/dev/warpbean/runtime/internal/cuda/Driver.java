@@ -1,33 +1,25 @@
 package dev.warpbean.runtime.internal.cuda;
 
+import dev.warpbean.runtime.DeviceInfo;
 import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.Marker;
 import java.nio.ByteBuffer;
 
 /**
  * All that the runtime asks of CUDA, for one device's primary context. Any thread may call any
- * method. A call that the driver refuses throws {@link DriverException}.
+ * method. A call that the driver refuses throws what {@link #health} makes of the error. Methods
+ * that only release something do nothing once the context is lost.
  */
 public interface Driver {
-  /** A module, function, stream or event. */
+  /** A module, function, stream, event or graph. */
   interface Handle {}
 
-  interface DeviceBlock {
-    long address();
-  }
-
-  /** Page-locked memory, which kernels reach at the same address. */
+  /** Page-locked memory. */
   interface HostBlock {
+    /** Where kernels reach it; only for a block from {@link #allocateHost}. */
     long address();
 
     ByteBuffer bytes();
-  }
-
-  enum DeviceAttribute {
-    MULTIPROCESSORS,
-    THREADS_PER_MULTIPROCESSOR,
-    SHARED_BYTES_PER_BLOCK,
-    CAPABILITY_MAJOR,
-    CAPABILITY_MINOR
   }
 
   enum FunctionAttribute {
@@ -39,28 +31,41 @@ public interface Driver {
     BINARY_VERSION
   }
 
-  String deviceName();
+  ContextHealth health();
 
-  int attribute(DeviceAttribute attribute);
+  DeviceInfo info();
 
   /** The newest CUDA that the driver supports, as 13000 for 13.0. */
   int version();
 
   long freeBytes();
 
-  DeviceBlock allocate(long bytes);
+  long allocate(long bytes);
 
-  void free(DeviceBlock block);
+  void free(long address);
+
+  /** The bytes from {@code address} to the end of its allocation; 0 if it is in none. */
+  long bytesFrom(long address);
 
   HostBlock allocateHost(int bytes);
 
   void freeHost(HostBlock block);
 
-  void zero(DeviceBlock block, long offset, long bytes, Handle stream);
+  HostBlock pin(ByteBuffer direct);
 
-  void copyToDevice(HostBlock source, DeviceBlock target, long offset, int bytes, Handle stream);
+  void unpin(HostBlock block);
 
-  void copyToHost(DeviceBlock source, long offset, HostBlock target, int bytes, Handle stream);
+  /**
+   * Stores the low {@code width} bytes of {@code value}, which is 1, 2 or 4, {@code count} times.
+   */
+  void set(long address, int value, int width, long count, Handle stream);
+
+  void copyToDevice(HostBlock source, long offset, long target, long bytes, Handle stream);
+
+  void copyToHost(long source, HostBlock target, long offset, long bytes, Handle stream);
+
+  /** The source may be on another GPU. */
+  void copy(long source, long target, long bytes, Handle stream);
 
   Handle loadModule(byte[] fatbin);
 
@@ -78,13 +83,20 @@ public interface Driver {
   void launch(
       Handle function, Geometry shape, int sharedBytes, Handle stream, HostBlock parameters);
 
-  Handle createStream();
+  int highestPriority();
+
+  /** Higher priorities run first. */
+  Handle createStream(int priority);
+
+  long rawStream(Handle stream);
 
   void awaitStream(Handle stream);
 
   void destroyStream(Handle stream);
 
-  Handle recordEvent(Handle stream);
+  Handle createEvent(Marker.Purpose purpose);
+
+  void record(Handle event, Handle stream);
 
   void holdBack(Handle stream, Handle event);
 
@@ -95,6 +107,13 @@ public interface Driver {
   float elapsedMillis(Handle start, Handle end);
 
   void destroyEvent(Handle event);
+
+  /** A graph of what {@code work} queues on the stream, which does not run. */
+  Handle capture(Handle stream, Runnable work);
+
+  void launchGraph(Handle graph, Handle stream);
+
+  void destroyGraph(Handle graph);
 
   /** Lets go of the context. */
   void close();

@@ -65,14 +65,11 @@ final class Fatbin {
   }
 
   private String otherArchitecture(Driver driver) {
-    String needed =
-        "sm_"
-            + driver.attribute(Driver.DeviceAttribute.CAPABILITY_MAJOR)
-            + driver.attribute(Driver.DeviceAttribute.CAPABILITY_MINOR);
+    String needed = driver.info().architecture();
     return "the fatbin was built for "
         + stamp.text("architectures")
         + ", but "
-        + driver.deviceName()
+        + driver.info().name()
         + " is "
         + needed
         + ". Add "

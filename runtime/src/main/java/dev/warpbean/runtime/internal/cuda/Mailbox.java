@@ -2,20 +2,22 @@ package dev.warpbean.runtime.internal.cuda;
 
 import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.internal.Fault;
+import dev.warpbean.runtime.internal.FaultLog;
 import dev.warpbean.runtime.internal.PrimitiveType;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * {@code wb::Mailbox}: a ring of fault reports in host memory, so that a wait finds out about
- * faults without asking the driver. Kernels add to it and the host takes from it.
+ * faults without asking the driver. Kernels add to it while the host takes from it.
  */
 final class Mailbox {
   private static final int WRITTEN = 0;
   private static final int TAKEN = 4;
-  private static final int FIRST_REPORT = 8;
+  private static final int FIRST_DROPPED = 8;
+  private static final int LAST_DROPPED = 16;
+  private static final int LAST_DROPPED_SEEN = 24;
+  private static final int FIRST_REPORT = 32;
   private static final int VALUES_AT = 40;
   private static final int MOST_VALUES = 32;
   private static final int REPORT_BYTES = VALUES_AT + MOST_VALUES * Long.BYTES;
@@ -27,37 +29,27 @@ final class Mailbox {
   Mailbox(CudaBackend backend) {
     this.backend = backend;
     this.block = backend.driver.allocateHost(FIRST_REPORT + Fault.MOST_KEPT * REPORT_BYTES);
-    this.bytes = block.bytes();
-    bytes.putInt(WRITTEN, 0).putInt(TAKEN, 0);
+    this.bytes = block.bytes().put(0, new byte[FIRST_REPORT]);
   }
 
   long address() {
     return block.address();
   }
 
-  boolean hasFaultUpTo(long ticket) {
-    return waiting() > 0 && bytes.getLong(oldest()) <= ticket;
-  }
-
-  /** Only while the stream is idle. */
-  List<Fault> takeAll() {
-    List<Fault> faults = new ArrayList<>();
-    while (waiting() > 0) {
-      faults.add(read(oldest()));
-      bytes.putInt(TAKEN, bytes.getInt(TAKEN) + 1);
-    }
-    return faults;
-  }
-
-  private int oldest() {
-    return FIRST_REPORT
-        + Integer.remainderUnsigned(bytes.getInt(TAKEN), Fault.MOST_KEPT) * REPORT_BYTES;
-  }
-
-  private int waiting() {
-    int waiting = bytes.getInt(WRITTEN) - bytes.getInt(TAKEN);
+  void drain(FaultLog log) {
+    int written = bytes.getInt(WRITTEN);
+    long lastDropped = bytes.getLong(LAST_DROPPED);
     VarHandle.acquireFence();
-    return waiting;
+    for (int next = bytes.getInt(TAKEN); next != written; next++) {
+      log.add(read(FIRST_REPORT + Integer.remainderUnsigned(next, Fault.MOST_KEPT) * REPORT_BYTES));
+      VarHandle.releaseFence();
+      bytes.putInt(TAKEN, next + 1);
+    }
+    if (lastDropped != bytes.getLong(LAST_DROPPED_SEEN)) {
+      log.addGap(bytes.getLong(FIRST_DROPPED), lastDropped);
+      VarHandle.releaseFence();
+      bytes.putLong(LAST_DROPPED_SEEN, lastDropped);
+    }
   }
 
   private Fault read(int at) {

@@ -1,12 +1,8 @@
 package dev.warpbean.runtime.internal.cuda;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static jcuda.driver.JCudaDriver.CU_MEMHOSTALLOC_DEVICEMAP;
+import static jcuda.driver.JCudaDriver.cuCtxGetStreamPriorityRange;
 import static jcuda.driver.JCudaDriver.cuCtxSetCurrent;
-import static jcuda.driver.JCudaDriver.cuDeviceGet;
-import static jcuda.driver.JCudaDriver.cuDeviceGetAttribute;
-import static jcuda.driver.JCudaDriver.cuDeviceGetCount;
-import static jcuda.driver.JCudaDriver.cuDeviceGetName;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRelease;
 import static jcuda.driver.JCudaDriver.cuDevicePrimaryCtxRetain;
 import static jcuda.driver.JCudaDriver.cuEventCreate;
@@ -17,52 +13,77 @@ import static jcuda.driver.JCudaDriver.cuEventRecord;
 import static jcuda.driver.JCudaDriver.cuEventSynchronize;
 import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
 import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
-import static jcuda.driver.JCudaDriver.cuInit;
+import static jcuda.driver.JCudaDriver.cuGraphDestroy;
+import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
+import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
+import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuLaunchCooperativeKernel;
 import static jcuda.driver.JCudaDriver.cuLaunchKernel;
 import static jcuda.driver.JCudaDriver.cuMemAlloc;
 import static jcuda.driver.JCudaDriver.cuMemFree;
 import static jcuda.driver.JCudaDriver.cuMemFreeHost;
+import static jcuda.driver.JCudaDriver.cuMemGetAddressRange;
 import static jcuda.driver.JCudaDriver.cuMemGetInfo;
 import static jcuda.driver.JCudaDriver.cuMemHostAlloc;
+import static jcuda.driver.JCudaDriver.cuMemHostRegister;
+import static jcuda.driver.JCudaDriver.cuMemHostUnregister;
+import static jcuda.driver.JCudaDriver.cuMemcpyAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
+import static jcuda.driver.JCudaDriver.cuMemsetD16Async;
+import static jcuda.driver.JCudaDriver.cuMemsetD32Async;
 import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadData;
 import static jcuda.driver.JCudaDriver.cuModuleUnload;
 import static jcuda.driver.JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor;
-import static jcuda.driver.JCudaDriver.cuStreamCreate;
+import static jcuda.driver.JCudaDriver.cuStreamBeginCapture;
+import static jcuda.driver.JCudaDriver.cuStreamCreateWithPriority;
 import static jcuda.driver.JCudaDriver.cuStreamDestroy;
+import static jcuda.driver.JCudaDriver.cuStreamEndCapture;
 import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
+import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.DeviceLostException;
 import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.Marker;
 import dev.warpbean.runtime.internal.NoGpuException;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import jcuda.CudaException;
+import jcuda.NativePointerObject;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
-import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUfunction_attribute;
+import jcuda.driver.CUgraph;
+import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
+import jcuda.driver.CUstreamCaptureMode;
 import jcuda.driver.CUstream_flags;
 import jcuda.driver.JCudaDriver;
 
-/** The only class that touches JCuda, so that nothing else loads its natives. */
+/** CUDA's driver API through JCuda, which nothing else may load. */
 final class NativeDriver implements Driver {
-  private final CUdevice device = new CUdevice();
+  /** Every device that is opened on one GPU shares its primary context, and so its fate. */
+  private static final Map<Integer, ContextHealth> HEALTH = new ConcurrentHashMap<>();
+
+  private static final CUdeviceptr ADDRESS_ZERO = new CUdeviceptr();
+
+  private final CUdevice device;
   private final CUcontext context = new CUcontext();
+  private final ContextHealth health;
+  private final DeviceInfo info;
   private volatile boolean closed;
 
   private record Module(CUmodule module) implements Handle {}
@@ -73,66 +94,50 @@ final class NativeDriver implements Driver {
 
   private record Event(CUevent event) implements Handle {}
 
-  private record DeviceMemory(CUdeviceptr pointer, long address) implements DeviceBlock {}
+  private record Graph(CUgraphExec graph) implements Handle {}
+
+  private record Host(Pointer pointer, long address, ByteBuffer bytes) implements HostBlock {}
 
   /**
-   * JCuda passes {@code bare} on as it is, but inspects the buffer of {@code pointer} each time.
+   * JCuda shows addresses to subclasses only, and passes such a bare one on without looking at it.
    */
-  private record HostMemory(Pointer pointer, Pointer bare, long address, ByteBuffer bytes)
-      implements HostBlock {}
-
-  /** JCuda shows addresses to subclasses only. */
   private static final class Address extends Pointer {
-    Address(Pointer other) {
-      super(other);
-    }
-
     Address(long address) {
       super(address);
     }
+  }
 
-    long value() {
-      return getNativePointer();
+  private static final class Raw extends NativePointerObject {
+    private Raw(NativePointerObject other) {
+      super(other);
+    }
+
+    static long of(NativePointerObject object) {
+      return new Raw(object).getNativePointer();
     }
   }
 
   NativeDriver(int index) {
-    int[] count = new int[1];
-    try {
-      call("cuInit", () -> cuInit(0));
-      call("cuDeviceGetCount", () -> cuDeviceGetCount(count));
-    } catch (DriverException e) {
-      throw new NoGpuException("The NVIDIA driver offers no GPU: " + e.getMessage(), e);
-    }
-    if (index < 0 || index >= count[0]) {
+    int count = NativeGpus.count();
+    if (index < 0 || index >= count) {
       throw new NoGpuException(
-          "There is no GPU " + index + ": the driver has " + count[0] + ", counted from 0.");
+          "There is no GPU " + index + ": the driver has " + count + ", counted from 0.");
     }
-    call("cuDeviceGet", () -> cuDeviceGet(device, index));
-    call("cuDevicePrimaryCtxRetain", () -> cuDevicePrimaryCtxRetain(context, device));
+    health = HEALTH.computeIfAbsent(index, absent -> new ContextHealth());
+    health.requireAlive();
+    device = NativeGpus.device(index);
+    info = NativeGpus.describe(index);
+    NativeGpus.call("cuDevicePrimaryCtxRetain", () -> cuDevicePrimaryCtxRetain(context, device));
   }
 
   @Override
-  public String deviceName() {
-    byte[] name = new byte[256];
-    call("cuDeviceGetName", () -> cuDeviceGetName(name, name.length, device));
-    String padded = new String(name, UTF_8);
-    return padded.substring(0, padded.indexOf(0));
+  public ContextHealth health() {
+    return health;
   }
 
   @Override
-  public int attribute(DeviceAttribute attribute) {
-    int code =
-        switch (attribute) {
-          case MULTIPROCESSORS -> CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
-          case THREADS_PER_MULTIPROCESSOR ->
-              CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
-          case SHARED_BYTES_PER_BLOCK ->
-              CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN;
-          case CAPABILITY_MAJOR -> CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
-          case CAPABILITY_MINOR -> CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR;
-        };
-    return query("cuDeviceGetAttribute", value -> cuDeviceGetAttribute(value, code, device));
+  public DeviceInfo info() {
+    return info;
   }
 
   @Override
@@ -157,74 +162,105 @@ final class NativeDriver implements Driver {
   @Override
   public long freeBytes() {
     long[] free = new long[1];
-    inContext("cuMemGetInfo", () -> cuMemGetInfo(free, new long[1]));
+    call("cuMemGetInfo", () -> cuMemGetInfo(free, new long[1]));
     return free[0];
   }
 
   @Override
-  public DeviceBlock allocate(long bytes) {
+  public long allocate(long bytes) {
     CUdeviceptr pointer = new CUdeviceptr();
-    inContext("cuMemAlloc", () -> cuMemAlloc(pointer, bytes));
-    return new DeviceMemory(pointer, new Address(pointer).value());
+    call("cuMemAlloc", () -> cuMemAlloc(pointer, bytes));
+    return Raw.of(pointer);
   }
 
   @Override
-  public void free(DeviceBlock block) {
-    inContext("cuMemFree", () -> cuMemFree(((DeviceMemory) block).pointer));
+  public void free(long address) {
+    release("cuMemFree", () -> cuMemFree(at(address)));
+  }
+
+  @Override
+  public long bytesFrom(long address) {
+    CUdeviceptr base = new CUdeviceptr();
+    long[] size = new long[1];
+    try {
+      call("cuMemGetAddressRange", () -> cuMemGetAddressRange(base, size, at(address)));
+    } catch (DriverException unknown) {
+      return 0;
+    }
+    return Raw.of(base) + size[0] - address;
   }
 
   @Override
   public HostBlock allocateHost(int bytes) {
     Pointer pointer = new Pointer();
-    inContext("cuMemHostAlloc", () -> cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_DEVICEMAP));
-    long address = new Address(pointer).value();
-    return new HostMemory(pointer, new Address(address), address, pointer.getByteBuffer(0, bytes));
+    call("cuMemHostAlloc", () -> cuMemHostAlloc(pointer, bytes, CU_MEMHOSTALLOC_DEVICEMAP));
+    return new Host(new Address(Raw.of(pointer)), Raw.of(pointer), pointer.getByteBuffer(0, bytes));
   }
 
   @Override
   public void freeHost(HostBlock block) {
-    inContext("cuMemFreeHost", () -> cuMemFreeHost(((HostMemory) block).pointer));
+    release("cuMemFreeHost", () -> cuMemFreeHost(pointer(block, 0)));
   }
 
   @Override
-  public void zero(DeviceBlock block, long offset, long bytes, Handle stream) {
-    inContext(
-        "cuMemsetD8Async",
-        () -> cuMemsetD8Async(at(block, offset), (byte) 0, bytes, stream(stream)));
+  public HostBlock pin(ByteBuffer direct) {
+    Pointer pointer = Pointer.to(direct);
+    call("cuMemHostRegister", () -> cuMemHostRegister(pointer, direct.capacity(), 0));
+    return new Host(pointer, 0, direct);
   }
 
   @Override
-  public void copyToDevice(
-      HostBlock source, DeviceBlock target, long offset, int bytes, Handle stream) {
-    inContext(
+  public void unpin(HostBlock block) {
+    release("cuMemHostUnregister", () -> cuMemHostUnregister(pointer(block, 0)));
+  }
+
+  @Override
+  public void set(long address, int value, int width, long count, Handle stream) {
+    call(
+        "cuMemsetAsync",
+        () ->
+            switch (width) {
+              case 1 -> cuMemsetD8Async(at(address), (byte) value, count, stream(stream));
+              case 2 -> cuMemsetD16Async(at(address), (short) value, count, stream(stream));
+              default -> cuMemsetD32Async(at(address), value, count, stream(stream));
+            });
+  }
+
+  @Override
+  public void copyToDevice(HostBlock source, long offset, long target, long bytes, Handle stream) {
+    call(
         "cuMemcpyHtoDAsync",
-        () -> cuMemcpyHtoDAsync(at(target, offset), bare(source), bytes, stream(stream)));
+        () -> cuMemcpyHtoDAsync(at(target), pointer(source, offset), bytes, stream(stream)));
   }
 
   @Override
-  public void copyToHost(
-      DeviceBlock source, long offset, HostBlock target, int bytes, Handle stream) {
-    inContext(
+  public void copyToHost(long source, HostBlock target, long offset, long bytes, Handle stream) {
+    call(
         "cuMemcpyDtoHAsync",
-        () -> cuMemcpyDtoHAsync(bare(target), at(source, offset), bytes, stream(stream)));
+        () -> cuMemcpyDtoHAsync(pointer(target, offset), at(source), bytes, stream(stream)));
+  }
+
+  @Override
+  public void copy(long source, long target, long bytes, Handle stream) {
+    call("cuMemcpyAsync", () -> cuMemcpyAsync(at(target), at(source), bytes, stream(stream)));
   }
 
   @Override
   public Handle loadModule(byte[] fatbin) {
     CUmodule module = new CUmodule();
-    inContext("cuModuleLoadData", () -> cuModuleLoadData(module, fatbin));
+    call("cuModuleLoadData", () -> cuModuleLoadData(module, fatbin));
     return new Module(module);
   }
 
   @Override
   public void unloadModule(Handle module) {
-    inContext("cuModuleUnload", () -> cuModuleUnload(((Module) module).module));
+    release("cuModuleUnload", () -> cuModuleUnload(((Module) module).module));
   }
 
   @Override
   public Handle function(Handle module, String symbol) {
     CUfunction function = new CUfunction();
-    inContext(
+    call(
         "cuModuleGetFunction",
         () -> cuModuleGetFunction(function, ((Module) module).module, symbol));
     return new Kernel(function);
@@ -232,7 +268,7 @@ final class NativeDriver implements Driver {
 
   @Override
   public void allowSharedBytes(Handle function, int bytes) {
-    inContext(
+    call(
         "cuFuncSetAttribute",
         () ->
             cuFuncSetAttribute(
@@ -269,7 +305,7 @@ final class NativeDriver implements Driver {
                 shape.blockZ,
                 sharedBytes,
                 stream(stream),
-                bare(parameters)));
+                pointer(parameters, 0)));
       } else {
         check(
             "cuLaunchKernel",
@@ -283,20 +319,33 @@ final class NativeDriver implements Driver {
                 shape.blockZ,
                 sharedBytes,
                 stream(stream),
-                bare(parameters),
+                pointer(parameters, 0),
                 null));
       }
     } catch (CudaException e) {
-      throw translated("cuLaunchKernel", e);
+      check("cuLaunchKernel", NativeGpus.codeOf(e));
     }
   }
 
   @Override
-  public Handle createStream() {
+  public int highestPriority() {
+    return -query(
+        "cuCtxGetStreamPriorityRange",
+        greatest -> cuCtxGetStreamPriorityRange(new int[1], greatest));
+  }
+
+  @Override
+  public Handle createStream(int priority) {
     CUstream stream = new CUstream();
-    inContext(
-        "cuStreamCreate", () -> cuStreamCreate(stream, CUstream_flags.CU_STREAM_NON_BLOCKING));
+    call(
+        "cuStreamCreateWithPriority",
+        () -> cuStreamCreateWithPriority(stream, CUstream_flags.CU_STREAM_NON_BLOCKING, -priority));
     return new Stream(stream);
+  }
+
+  @Override
+  public long rawStream(Handle stream) {
+    return Raw.of(stream(stream));
   }
 
   @Override
@@ -305,62 +354,106 @@ final class NativeDriver implements Driver {
       enter();
       check("cuStreamSynchronize", cuStreamSynchronize(stream(stream)));
     } catch (CudaException e) {
-      throw translated("cuStreamSynchronize", e);
+      check("cuStreamSynchronize", NativeGpus.codeOf(e));
     }
   }
 
   @Override
   public void destroyStream(Handle stream) {
-    inContext("cuStreamDestroy", () -> cuStreamDestroy(stream(stream)));
+    release("cuStreamDestroy", () -> cuStreamDestroy(stream(stream)));
   }
 
   @Override
-  public Handle recordEvent(Handle stream) {
+  public Handle createEvent(Marker.Purpose purpose) {
+    int flags =
+        switch (purpose) {
+          case TIMING -> CUevent_flags.CU_EVENT_DEFAULT;
+          case ORDERING -> CUevent_flags.CU_EVENT_DISABLE_TIMING;
+          case SLEEPING ->
+              CUevent_flags.CU_EVENT_DISABLE_TIMING | CUevent_flags.CU_EVENT_BLOCKING_SYNC;
+        };
     CUevent event = new CUevent();
-    inContext("cuEventCreate", () -> cuEventCreate(event, CUevent_flags.CU_EVENT_DEFAULT));
-    inContext("cuEventRecord", () -> cuEventRecord(event, stream(stream)));
+    call("cuEventCreate", () -> cuEventCreate(event, flags));
     return new Event(event);
   }
 
   @Override
+  public void record(Handle event, Handle stream) {
+    call("cuEventRecord", () -> cuEventRecord(event(event), stream(stream)));
+  }
+
+  @Override
   public void holdBack(Handle stream, Handle event) {
-    inContext("cuStreamWaitEvent", () -> cuStreamWaitEvent(stream(stream), event(event), 0));
+    call("cuStreamWaitEvent", () -> cuStreamWaitEvent(stream(stream), event(event), 0));
   }
 
   @Override
   public boolean isDone(Handle event) {
-    try {
-      inContext("cuEventQuery", () -> cuEventQuery(event(event)));
-      return true;
-    } catch (DriverException e) {
-      if (e.code() == CUresult.CUDA_ERROR_NOT_READY) {
-        return false;
-      }
-      throw e;
+    int result = resultOf(() -> cuEventQuery(event(event)));
+    if (result != CUresult.CUDA_ERROR_NOT_READY) {
+      check("cuEventQuery", result);
     }
+    return result == CUresult.CUDA_SUCCESS;
   }
 
   @Override
   public void awaitEvent(Handle event) {
-    inContext("cuEventSynchronize", () -> cuEventSynchronize(event(event)));
+    call("cuEventSynchronize", () -> cuEventSynchronize(event(event)));
   }
 
   @Override
   public float elapsedMillis(Handle start, Handle end) {
     float[] millis = new float[1];
-    inContext("cuEventElapsedTime", () -> cuEventElapsedTime(millis, event(start), event(end)));
+    call("cuEventElapsedTime", () -> cuEventElapsedTime(millis, event(start), event(end)));
     return millis[0];
   }
 
   @Override
   public void destroyEvent(Handle event) {
-    inContext("cuEventDestroy", () -> cuEventDestroy(event(event)));
+    release("cuEventDestroy", () -> cuEventDestroy(event(event)));
+  }
+
+  @Override
+  public Handle capture(Handle stream, Runnable work) {
+    // In any other mode, what other threads do meanwhile could spoil the capture.
+    call(
+        "cuStreamBeginCapture",
+        () ->
+            cuStreamBeginCapture(
+                stream(stream), CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
+    CUgraph graph = new CUgraph();
+    try {
+      int ended;
+      try {
+        work.run();
+      } finally {
+        ended = resultOf(() -> cuStreamEndCapture(stream(stream), graph));
+      }
+      check("cuStreamEndCapture", ended);
+      CUgraphExec executable = new CUgraphExec();
+      call("cuGraphInstantiate", () -> cuGraphInstantiate(executable, graph, 0));
+      return new Graph(executable);
+    } finally {
+      if (Raw.of(graph) != 0) {
+        release("cuGraphDestroy", () -> cuGraphDestroy(graph));
+      }
+    }
+  }
+
+  @Override
+  public void launchGraph(Handle graph, Handle stream) {
+    call("cuGraphLaunch", () -> cuGraphLaunch(((Graph) graph).graph, stream(stream)));
+  }
+
+  @Override
+  public void destroyGraph(Handle graph) {
+    release("cuGraphExecDestroy", () -> cuGraphExecDestroy(((Graph) graph).graph));
   }
 
   @Override
   public void close() {
+    release("cuDevicePrimaryCtxRelease", () -> cuDevicePrimaryCtxRelease(device));
     closed = true;
-    call("cuDevicePrimaryCtxRelease", () -> cuDevicePrimaryCtxRelease(device));
   }
 
   /** Set for every call: a virtual thread changes carrier, and other libraries change contexts. */
@@ -368,55 +461,50 @@ final class NativeDriver implements Driver {
     if (closed) {
       throw new IllegalStateException("The device is closed.");
     }
+    health.requireAlive();
     check("cuCtxSetCurrent", cuCtxSetCurrent(context));
   }
 
-  private void inContext(String name, IntSupplier function) {
-    call(
-        name,
-        () -> {
-          enter();
-          return function.getAsInt();
-        });
+  private int resultOf(IntSupplier function) {
+    try {
+      enter();
+      return function.getAsInt();
+    } catch (CudaException e) {
+      return NativeGpus.codeOf(e);
+    }
+  }
+
+  private void call(String name, IntSupplier function) {
+    check(name, resultOf(function));
+  }
+
+  private void release(String name, IntSupplier function) {
+    try {
+      call(name, function);
+    } catch (DeviceLostException gone) {
+      // It went with the context.
+    }
   }
 
   private int query(String name, ToIntFunction<int[]> function) {
     int[] value = new int[1];
-    inContext(name, () -> function.applyAsInt(value));
+    call(name, () -> function.applyAsInt(value));
     return value[0];
   }
 
-  private static void call(String name, IntSupplier function) {
-    try {
-      check(name, function.getAsInt());
-    } catch (CudaException e) {
-      throw translated(name, e);
-    }
-  }
-
-  private static void check(String name, int result) {
+  private void check(String name, int result) {
     if (result != CUresult.CUDA_SUCCESS) {
-      throw new DriverException(name, result, CUresult.stringFor(result));
+      throw health.failure(NativeGpus.error(name, result));
     }
   }
 
-  /** Other code in the process may have turned on JCuda's exceptions, which carry only a name. */
-  private static DriverException translated(String name, CudaException e) {
-    String error = String.valueOf(e.getMessage());
-    int code =
-        IntStream.range(1, CUresult.CUDA_ERROR_UNKNOWN)
-            .filter(candidate -> CUresult.stringFor(candidate).equals(error))
-            .findFirst()
-            .orElse(CUresult.CUDA_ERROR_UNKNOWN);
-    return new DriverException(name, code, error);
+  private static CUdeviceptr at(long address) {
+    return ADDRESS_ZERO.withByteOffset(address);
   }
 
-  private static CUdeviceptr at(DeviceBlock block, long offset) {
-    return ((DeviceMemory) block).pointer.withByteOffset(offset);
-  }
-
-  private static Pointer bare(HostBlock block) {
-    return ((HostMemory) block).bare;
+  private static Pointer pointer(HostBlock block, long offset) {
+    Pointer start = ((Host) block).pointer;
+    return offset == 0 ? start : start.withByteOffset(offset);
   }
 
   private static CUfunction kernel(Handle function) {

@@ -3,18 +3,25 @@ package dev.warpbean.runtime.internal.cuda;
 import dev.warpbean.runtime.internal.Arguments;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.KernelSpec;
+import dev.warpbean.runtime.internal.Operand;
 import dev.warpbean.runtime.internal.RecordType;
 import dev.warpbean.runtime.internal.Shape;
+import dev.warpbean.runtime.internal.Strides;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /**
  * The native block that every launch on a stream reuses: a table of addresses, then the values they
  * point to. The driver copies the values before the launch returns. The layouts are those of {@code
- * core.cuh}.
+ * core.cuh} and {@code operands.cuh}.
  */
 final class ParameterBlock {
-  /** Room for CUDA's 4 KiB of parameters, and a table entry and padding for each of Java's 255. */
-  private static final int BYTES = 12 << 10;
+  /** Room for CUDA's 4 KiB of parameters, and table entries and padding for each of Java's 255. */
+  private static final int BYTES = 16 << 10;
+
+  private static final int MOST_ENTRIES_FOR_ONE = 3;
+  private static final int RUN_BYTES = 3 * Long.BYTES;
 
   private final Driver.HostBlock block;
   private final ByteBuffer bytes;
@@ -30,12 +37,12 @@ final class ParameterBlock {
     return block;
   }
 
-  void begin(int arguments) {
+  void begin(KernelSpec kernel) {
     nextEntry = 0;
-    nextValue = (1 + arguments) * Long.BYTES;
+    nextValue = (1 + MOST_ENTRIES_FOR_ONE * kernel.parameters().size()) * Long.BYTES;
   }
 
-  /** {@code wb::Launch}, the first parameter of every kernel. */
+  /** {@code wb::Launch}, the first parameter of every generated kernel. */
   void putLaunch(
       long channel, long mailbox, long prints, long ticket, CudaKernel kernel, int sharedBytes) {
     int at = reserve(48);
@@ -60,6 +67,8 @@ final class ParameterBlock {
                 .encodeOne(arguments.object(i), bytes, reserve(arguments.type(i).bytes()));
         case ARRAY -> putArray((ArrayView) arguments.object(i));
         case SPAN -> putSpan((ArrayView) arguments.object(i));
+        case OPERAND -> putOperand((Operand) arguments.object(i));
+        case INDEX -> {}
       }
     }
   }
@@ -67,7 +76,7 @@ final class ParameterBlock {
   private void putArray(ArrayView array) {
     Shape shape = array.shape();
     int at = reserve(Long.BYTES + shape.rank() * Integer.BYTES);
-    bytes.putLong(at, address(array));
+    bytes.putLong(at, CudaMemory.address(array));
     // Where there is no row 0 to go on with after a fault, it must look empty.
     boolean empty = false;
     for (int dimension = 0; dimension < shape.rank(); dimension++) {
@@ -79,11 +88,41 @@ final class ParameterBlock {
 
   private void putSpan(ArrayView span) {
     int at = reserve(2 * Long.BYTES);
-    bytes.putLong(at, address(span)).putLong(at + Long.BYTES, span.shape().length());
+    bytes.putLong(at, CudaMemory.address(span)).putLong(at + Long.BYTES, span.length());
   }
 
-  private static long address(ArrayView array) {
-    return ((CudaMemory) array.memory()).block().address();
+  /** A span, strides and a scalar. With no runs in the strides the kernel reads only the scalar. */
+  private void putOperand(Operand operand) {
+    if (operand instanceof Operand.Array array) {
+      putSpan(array.view());
+      putStrides(array.strides().runs());
+      reserve(array.view().type().bytes());
+    } else {
+      Operand.Scalar scalar = (Operand.Scalar) operand;
+      int size = scalar.type().bytes();
+      reserve(2 * Long.BYTES);
+      putStrides(List.of());
+      bytes.put(reserve(size), scalar.type().encoded(scalar.value()), 0, size);
+    }
+  }
+
+  private void putStrides(List<Strides.Run> runs) {
+    int at = reserve(Long.BYTES + Shape.MAX_RANK * RUN_BYTES);
+    bytes.putLong(at, runs.size());
+    for (int i = 0; i < runs.size(); i++) {
+      Strides.Run run = runs.get(i);
+      int own = at + Long.BYTES + i * RUN_BYTES;
+      bytes
+          .putLong(own, run.size())
+          .putLong(own + 8, run.stride())
+          .putLong(own + 16, i + 1 < runs.size() ? reciprocal(run.size()) : 0);
+    }
+  }
+
+  /** Granlund and Montgomery's multiplier, which divides any 63-bit number by {@code size}. */
+  private static long reciprocal(long size) {
+    int bits = Long.SIZE - Long.numberOfLeadingZeros(size - 1);
+    return BigInteger.ONE.shiftLeft(63 + bits).divide(BigInteger.valueOf(size)).longValue() + 1;
   }
 
   private int reserve(int size) {

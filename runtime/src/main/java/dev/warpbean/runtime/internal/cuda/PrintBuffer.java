@@ -25,7 +25,7 @@ final class PrintBuffer {
   private static final int ENTRY_HEADER_WORDS = 3;
 
   private final CudaBackend backend;
-  private final Driver.DeviceBlock block;
+  private final long block;
   private final int capacity;
 
   PrintBuffer(CudaBackend backend) {
@@ -45,7 +45,7 @@ final class PrintBuffer {
   }
 
   long address() {
-    return block.address();
+    return block;
   }
 
   /** Prints all entries. Returns the failure of the first format that Java rejects, if any. */

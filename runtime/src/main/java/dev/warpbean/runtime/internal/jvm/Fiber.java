@@ -153,7 +153,17 @@ final class Fiber extends Lane implements LauncherSupport.Threads {
 
   @Override
   public <A> A shared(Supplier<A> create) {
-    return block().shared(KernelStack.callSite(), create);
+    return shared(KernelStack.callSite(), create);
+  }
+
+  @Override
+  public <A> A shared(Object key, Supplier<A> create) {
+    return block().shared(key, create);
+  }
+
+  @Override
+  public int launchSharedBytes() {
+    return gang.grid.shape.sharedBytes;
   }
 
   @Override

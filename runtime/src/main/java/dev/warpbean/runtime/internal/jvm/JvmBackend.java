@@ -1,62 +1,140 @@
 package dev.warpbean.runtime.internal.jvm;
 
 import dev.warpbean.runtime.DeviceException;
+import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.MemoryUsage;
+import dev.warpbean.runtime.OutOfDeviceMemoryException;
+import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
-import dev.warpbean.runtime.internal.Limits;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Memory;
 import dev.warpbean.runtime.internal.Queue;
+import dev.warpbean.runtime.internal.RecordType;
 import dev.warpbean.runtime.internal.Shape;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The JVM as a small GPU: four multiprocessors with the limits of an H100's. */
 public final class JvmBackend implements Backend {
-  static final Limits LIMITS = new Limits(4, 2048, 227 << 10);
+  static final int THREADS_PER_MULTIPROCESSOR = 2048;
+  static final int SHARED_BYTES_PER_BLOCK = 227 << 10;
+  private static final int MULTIPROCESSORS = 4;
+  private static final int HIGHEST_PRIORITY = 5;
 
   private final OptionalLong seed;
+  private final DeviceInfo info;
+  private final AtomicLong held = new AtomicLong();
+  private final AtomicLong pinned = new AtomicLong();
 
   public JvmBackend(OptionalLong seed) {
     this.seed = seed;
+    this.info =
+        new DeviceInfo(
+            -1,
+            seed.isPresent() ? "JVM (seed " + seed.getAsLong() + ")" : "JVM",
+            "jvm",
+            "",
+            Runtime.getRuntime().maxMemory(),
+            MULTIPROCESSORS,
+            THREADS_PER_MULTIPROCESSOR,
+            SHARED_BYTES_PER_BLOCK);
+  }
+
+  static UnsupportedOperationException needsCuda(String subject) {
+    return new UnsupportedOperationException(
+        "The JVM backend has no "
+            + subject
+            + ", since no CUDA code can reach it. Test device.isGpu() first.");
   }
 
   @Override
-  public String name() {
-    return seed.isPresent() ? "JVM (seed " + seed.getAsLong() + ")" : "JVM";
+  public DeviceInfo info() {
+    return info;
   }
 
   @Override
-  public Limits limits() {
-    return LIMITS;
+  public void requireAlive() {
+    // No kernel can do the JVM any harm.
   }
 
   @Override
-  public Memory allocate(ElementType type, Shape shape, boolean zeroed) {
+  public Memory allocate(ElementType type, Shape shape, boolean zeroed, @Nullable Queue home) {
+    long bytes = shape.bytes(type);
     if (shape.length()
-        > Runtime.getRuntime().maxMemory()
-            / (type.javaClass().isPrimitive() ? type.bytes() : Integer.BYTES)) {
-      throw new DeviceException(noRoom(type, shape));
+        > info.memoryBytes() / (type.javaClass().isPrimitive() ? type.bytes() : Integer.BYTES)) {
+      throw noRoom(bytes);
     }
     try {
-      return JvmMemory.allocate(type, shape, zeroed);
+      Memory memory =
+          new JvmMemory(
+              type, shape, zeroed && type instanceof RecordType<?>, () -> held.addAndGet(-bytes));
+      held.addAndGet(bytes);
+      return memory;
     } catch (OutOfMemoryError e) {
-      throw new DeviceException(noRoom(type, shape), e);
+      DeviceException explained = noRoom(bytes);
+      explained.initCause(e);
+      throw explained;
     }
   }
 
-  private static String noRoom(ElementType type, Shape shape) {
-    return "Out of device memory: the JVM's heap has no room for "
-        + type.javaClass().getSimpleName()
-        + shape
-        + ". Raise -Xmx.";
+  private DeviceException noRoom(long bytes) {
+    return new OutOfDeviceMemoryException(info.name(), bytes, memory(), "Raise -Xmx.");
   }
 
   @Override
-  public Queue newQueue() {
+  public Memory wrap(ElementType type, Shape shape, long address) {
+    throw needsCuda("device addresses");
+  }
+
+  @Override
+  public long address(ArrayView array) {
+    throw needsCuda("device addresses");
+  }
+
+  @Override
+  public HostMemory pin(ElementType type, ByteBuffer direct) {
+    int bytes = direct.capacity();
+    pinned.addAndGet(bytes);
+    return new HostMemory(type, direct) {
+      @Override
+      protected void unpin() {
+        pinned.addAndGet(-bytes);
+      }
+    };
+  }
+
+  @Override
+  public boolean reaches(Backend other) {
+    return false;
+  }
+
+  @Override
+  public MemoryUsage memory() {
+    Runtime jvm = Runtime.getRuntime();
+    return new MemoryUsage(
+        held.get(), 0, jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory(), pinned.get());
+  }
+
+  @Override
+  public void trim() {
+    // The garbage collector is the only cache.
+  }
+
+  @Override
+  public int highestPriority() {
+    return HIGHEST_PRIORITY;
+  }
+
+  @Override
+  public Queue newQueue(int priority) {
     return new JvmQueue(seed);
   }
 

@@ -2,42 +2,73 @@ package dev.warpbean.runtime.internal.jvm;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.warpbean.device.Span;
-import dev.warpbean.internal.ChunkedSpan;
+import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HostData;
 import dev.warpbean.runtime.internal.Memory;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import dev.warpbean.runtime.internal.Queue;
 import dev.warpbean.runtime.internal.RecordType;
 import dev.warpbean.runtime.internal.Rows;
 import dev.warpbean.runtime.internal.Shape;
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
-/** A device array as the very Java array that kernels get, or as several if it is too long. */
+/**
+ * A device array as the very Java array that kernels get. A shape that no kernel can take is kept
+ * as one long run, in chunks.
+ */
 final class JvmMemory implements Memory {
   private static final int CHUNK_LENGTH = 1 << 30;
+  private static final int MOST_DIMENSIONS = 3;
+  private static final int BATCH_BYTES = 1 << 16;
+  private static final AtomicLong IDS = new AtomicLong();
+
+  /** Orders the taking of several locks. */
+  final long id = IDS.incrementAndGet();
+
+  /**
+   * A launch that writes to a copy of some elements has this to itself until it has copied them
+   * back.
+   */
+  final ReadWriteLock lock = new ReentrantReadWriteLock();
 
   private final ElementType type;
-  private @Nullable Object javaArray;
-  private @Nullable Rows rows;
+  private final Shape shape;
+  private final Runnable whenFreed;
+  private final AtomicInteger holders = new AtomicInteger(1);
+  private volatile @Nullable Object javaArray;
+  private volatile @Nullable Rows rows;
 
-  private JvmMemory(ElementType type, @Nullable Object javaArray, Rows rows) {
+  JvmMemory(ElementType type, Shape shape, boolean zeroed, Runnable whenFreed) {
     this.type = type;
-    this.javaArray = javaArray;
-    this.rows = rows;
+    this.shape = shape;
+    this.whenFreed = whenFreed;
+    boolean nested =
+        shape.rank() >= 1
+            && shape.rank() <= MOST_DIMENSIONS
+            && shape.fitsJavaArray()
+            && shape.length() > 0;
+    Object array = nested ? type.newArray(shape) : null;
+    Rows all = array == null ? chunks(type, shape) : Rows.of(array, shape.rank());
+    if (zeroed) {
+      fillWithZeros(all, type);
+    }
+    this.javaArray = array;
+    this.rows = all;
   }
 
-  static JvmMemory allocate(ElementType type, Shape shape, boolean zeroed) {
-    Object javaArray = shape.size(0) > Shape.MAX_JAVA_LENGTH ? null : type.newArray(shape);
-    Rows rows = javaArray == null ? chunks(type, shape) : Rows.of(javaArray, shape.rank());
-    if (zeroed && type instanceof RecordType<?> record) {
-      zeroOf(record)
-          .ifPresent(zero -> rows.all().forEach(row -> Arrays.fill((Object[]) row, zero)));
-    }
-    return new JvmMemory(type, javaArray, rows);
+  static Rows rowsOf(ArrayView view) {
+    return requireNonNull(((JvmMemory) view.memory()).rows);
   }
 
   private static Rows chunks(ElementType type, Shape shape) {
@@ -48,82 +79,114 @@ final class JvmMemory implements Memory {
     return new Rows(chunks, CHUNK_LENGTH, shape);
   }
 
+  /** Empty if the view is not all of the array in its own shape. */
+  Optional<Object> asJavaArray(ArrayView view) {
+    return view.shape().equals(shape) ? Optional.ofNullable(javaArray) : Optional.empty();
+  }
+
   /**
-   * A constructor may reject zeros. As on a GPU, that matters only if an element stays unwritten.
+   * A record's constructor may reject zeros. As on a GPU, that matters only if such an element is
+   * read.
    */
-  private static Optional<Object> zeroOf(RecordType<?> type) {
+  private static void fillWithZeros(Rows rows, ElementType type) {
     try {
-      Object[] zero = new Object[1];
-      type.decode(type.newBuffer(), 0, zero, 0, 1);
-      return Optional.of(zero[0]);
+      fill(rows, 0, rows.length(), ByteBuffer.allocate(type.bytes()), type);
     } catch (RuntimeException rejected) {
-      return Optional.empty();
+      // The elements stay null, and reading one calls the constructor again.
     }
   }
 
-  Object asJavaArray() {
-    return requireNonNull(javaArray);
+  static void fill(Rows rows, long start, long length, ByteBuffer element, ElementType type) {
+    Object values =
+        type.newArray(Shape.of(Math.max(1, Math.min(length, BATCH_BYTES / type.bytes()))));
+    type.decode(element, 0, values, 0, 1);
+    int batch = Array.getLength(values);
+    Rows.repeatFirst(values, 0, batch);
+    for (long done = 0; done < length; done += batch) {
+      rows.copyIn(values, 0, start + done, (int) Math.min(batch, length - done));
+    }
   }
 
-  Span<?> asSpan() {
+  @Override
+  public void write(long offset, HostData source) {
     Rows own = requireNonNull(rows);
-    return new ChunkedSpan<>(
-        own.all().toArray(), Math.max(1, own.rowLength()), own.shape().length());
-  }
-
-  @Override
-  public void write(Rows source) {
-    if (type instanceof RecordType<?> record) {
-      // Refuses the nulls that a GPU would refuse.
-      ByteBuffer scratch = record.newBuffer();
-      for (Object row : source.all()) {
-        for (int i = 0; i < ((Object[]) row).length; i++) {
-          record.encode(row, i, 1, scratch, 0);
-        }
-      }
+    if (source instanceof Rows given && type instanceof PrimitiveType) {
+      given.copyTo(0, own, offset, given.length());
+      return;
     }
-    copy(source, requireNonNull(rows));
-  }
-
-  @Override
-  public void read(Rows target) {
-    copy(requireNonNull(rows), target);
-    if (type instanceof RecordType<?> record) {
-      // Through bytes as on a GPU, so that a constructor that rejects or changes them does so here
-      // too.
-      ByteBuffer scratch = record.newBuffer();
-      ByteBuffer zeros = record.newBuffer();
-      for (Object row : target.all()) {
-        Object[] values = (Object[]) row;
-        for (int i = 0; i < values.length; i++) {
-          if (values[i] != null) {
-            record.encodeOne(values[i], scratch, 0);
+    inBatches(
+        source.length(),
+        (bytes, start, count) -> {
+          source.encode(type, start, count, bytes);
+          if (source instanceof Rows given) {
+            // Encoding them has refused the nulls that a GPU would refuse.
+            given.copyTo(start, own, offset + start, count);
+          } else {
+            own.decode(type, bytes, offset + start, count);
           }
-          record.decode(values[i] == null ? zeros : scratch, 0, row, i, 1);
-        }
+        });
+  }
+
+  @Override
+  public void read(long offset, HostData target) {
+    Rows own = requireNonNull(rows);
+    if (target instanceof Rows given && type instanceof PrimitiveType) {
+      own.copyTo(offset, given, 0, given.length());
+      return;
+    }
+    // Through bytes as on a GPU, so that a constructor that rejects or changes them does so here
+    // too.
+    inBatches(
+        target.length(),
+        (bytes, start, count) -> {
+          own.visit(
+              offset + start,
+              count,
+              (row, from, share, done) -> encode(row, from, share, bytes, done * type.bytes()));
+          target.decode(type, bytes, start, count);
+        });
+  }
+
+  /** A record that was never written is null here, and zeros on a GPU. */
+  private void encode(Object row, int from, int count, ByteBuffer bytes, int at) {
+    if (!(type instanceof RecordType<?> record)) {
+      type.encode(row, from, count, bytes, at);
+      return;
+    }
+    bytes.put(at, new byte[count * type.bytes()]);
+    for (int i = 0; i < count; i++) {
+      Object value = ((Object[]) row)[from + i];
+      if (value != null) {
+        record.encodeOne(value, bytes, at + i * type.bytes());
       }
     }
   }
 
-  private static void copy(Rows source, Rows target) {
-    long length = source.shape().length();
-    for (long next = 0; next < length; next += CHUNK_LENGTH) {
-      long start = next;
-      source.visit(
-          start,
-          (int) Math.min(CHUNK_LENGTH, length - start),
-          (sourceRow, from, count, done) ->
-              target.visit(
-                  start + done,
-                  count,
-                  (targetRow, to, share, copied) ->
-                      System.arraycopy(sourceRow, from + copied, targetRow, to, share)));
+  @FunctionalInterface
+  private interface Batch {
+    void copy(ByteBuffer bytes, long start, int count);
+  }
+
+  private void inBatches(long length, Batch batch) {
+    int step = (int) Math.min(length, BATCH_BYTES / type.bytes());
+    ByteBuffer bytes = ByteBuffer.allocate(step * type.bytes()).order(ByteOrder.nativeOrder());
+    for (long start = 0; start < length; start += step) {
+      batch.copy(bytes, start, (int) Math.min(step, length - start));
     }
+  }
+
+  @Override
+  public void keepFor(Queue queue) {
+    holders.incrementAndGet();
+    ((JvmQueue) queue).enqueue(this::free);
   }
 
   @Override
   public void free() {
-    javaArray = null;
-    rows = null;
+    if (holders.decrementAndGet() == 0) {
+      javaArray = null;
+      rows = null;
+      whenFreed.run();
+    }
   }
 }

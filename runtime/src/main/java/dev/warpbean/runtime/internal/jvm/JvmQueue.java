@@ -2,29 +2,49 @@ package dev.warpbean.runtime.internal.jvm;
 
 import dev.warpbean.internal.LaneThread;
 import dev.warpbean.runtime.internal.Arguments;
+import dev.warpbean.runtime.internal.ArrayView;
+import dev.warpbean.runtime.internal.BufferData;
+import dev.warpbean.runtime.internal.Commands;
 import dev.warpbean.runtime.internal.Fault;
+import dev.warpbean.runtime.internal.FaultLog;
 import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Marker;
 import dev.warpbean.runtime.internal.Queue;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
-/** A stream on the JVM: one thread that takes launches in order, and ends when it has none. */
+/** A stream on the JVM: one thread that takes its work in order, and ends when it has none. */
 final class JvmQueue implements Queue {
+  /** As a GPU's driver does, this holds up a caller that is far ahead, which bounds the memory. */
+  private static final int MOST_QUEUED = 1024;
+
   private final OptionalLong seed;
   private final ExecutorService thread =
       new ThreadPoolExecutor(
           0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), LaneThread::new);
-  private final Deque<Fault> faults = new ConcurrentLinkedDeque<>();
+  private final Semaphore room = new Semaphore(MOST_QUEUED);
+  private final List<Fault> faults = new ArrayList<>();
+  private long firstDropped;
+  private long lastDropped;
+  private long ticket;
+
+  /** Used by the queue's thread alone. */
+  private volatile long failedTicket;
+
   private volatile CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
   private record JvmMarker(CompletableFuture<Long> reachedAt) implements Marker {
@@ -54,26 +74,116 @@ final class JvmQueue implements Queue {
   }
 
   @Override
-  public void launch(LoadedKernel loaded, Geometry shape, Arguments arguments, long ticket) {
-    JvmKernel kernel = (JvmKernel) loaded;
-    GridRun grid = new GridRun(shape.copy(), kernel.bind(arguments), seed);
-    last =
-        CompletableFuture.runAsync(
-            () ->
-                grid.runWithDescendants()
-                    .ifPresent(
-                        failure -> {
-                          if (faults.size() < Fault.MOST_KEPT) {
-                            faults.add(
-                                new Fault(
-                                    ticket,
-                                    kernel.name(),
-                                    failure.block(),
-                                    failure.thread(),
-                                    failure.cause()));
-                          }
-                        }),
-            thread);
+  public void begin(long ticket) {
+    this.ticket = ticket;
+  }
+
+  @Override
+  public void launch(LoadedKernel kernel, Geometry shape, Arguments arguments) {
+    Geometry ownShape = shape.copy();
+    Arguments ownArguments = arguments.copy();
+    ownArguments.refuseNulls(kernel.spec());
+    command(kernel.spec().name(), () -> ((JvmKernel) kernel).run(ownShape, ownArguments, seed));
+  }
+
+  @Override
+  public void copy(ArrayView source, ArrayView target) {
+    transfer(
+        () -> {
+          if (source.memory() instanceof HostMemory host) {
+            target
+                .memory()
+                .write(
+                    target.offset(),
+                    BufferData.of(host.bytes(source.offset(), source.length()), source.type()));
+          } else if (target.memory() instanceof HostMemory host) {
+            source
+                .memory()
+                .read(
+                    source.offset(),
+                    BufferData.of(host.bytes(target.offset(), target.length()), target.type()));
+          } else {
+            JvmMemory.rowsOf(source)
+                .copyTo(
+                    source.offset(), JvmMemory.rowsOf(target), target.offset(), source.length());
+          }
+        });
+  }
+
+  @Override
+  public void fill(ArrayView target, ByteBuffer element) {
+    transfer(
+        () ->
+            JvmMemory.fill(
+                JvmMemory.rowsOf(target),
+                target.offset(),
+                target.length(),
+                element,
+                target.type()));
+  }
+
+  private void transfer(Runnable transfer) {
+    command(
+        "(a copy)",
+        () -> {
+          transfer.run();
+          return Optional.empty();
+        });
+  }
+
+  private void command(String name, Supplier<Optional<GridRun.Failure>> command) {
+    long own = ticket;
+    room.acquireUninterruptibly();
+    enqueue(
+        () -> {
+          try {
+            if (failedTicket != own) {
+              command
+                  .get()
+                  .ifPresent(
+                      failure ->
+                          report(
+                              new Fault(
+                                  own, name, failure.block(), failure.thread(), failure.cause())));
+            }
+          } catch (RuntimeException | OutOfMemoryError e) {
+            report(Fault.of(own, name, e));
+          } finally {
+            room.release();
+          }
+        });
+  }
+
+  void enqueue(Runnable task) {
+    last = CompletableFuture.runAsync(task, thread);
+  }
+
+  private synchronized void report(Fault fault) {
+    failedTicket = fault.ticket();
+    if (faults.size() < Fault.MOST_KEPT) {
+      faults.add(fault);
+    } else {
+      firstDropped = lastDropped == 0 ? fault.ticket() : firstDropped;
+      lastDropped = fault.ticket();
+    }
+  }
+
+  @Override
+  public Replay prepare(List<Consumer<Commands>> steps) {
+    return new Replay() {
+      @Override
+      public void run(long lastTicket) {
+        for (int i = 0; i < steps.size(); i++) {
+          begin(lastTicket + 1 + i);
+          steps.get(i).accept(JvmQueue.this);
+        }
+      }
+
+      @Override
+      public void close() {
+        // It holds nothing but heap.
+      }
+    };
   }
 
   @Override
@@ -82,7 +192,7 @@ final class JvmQueue implements Queue {
   }
 
   @Override
-  public Marker mark() {
+  public Marker mark(Marker.Purpose purpose) {
     CompletableFuture<Long> reachedAt = CompletableFuture.supplyAsync(System::nanoTime, thread);
     last = reachedAt;
     return new JvmMarker(reachedAt);
@@ -90,19 +200,22 @@ final class JvmQueue implements Queue {
 
   @Override
   public void waitFor(Marker marker) {
-    last = CompletableFuture.runAsync(marker::await, thread);
+    enqueue(marker::await);
   }
 
   @Override
-  public List<Fault> collect(long ticket) {
-    Fault oldest = faults.peek();
-    if (oldest == null || oldest.ticket() > ticket) {
-      return List.of();
-    }
-    await();
-    List<Fault> taken = List.copyOf(faults);
+  public synchronized void collect(long upTo, FaultLog log) {
+    faults.forEach(log::add);
     faults.clear();
-    return taken;
+    if (lastDropped != 0) {
+      log.addGap(firstDropped, lastDropped);
+      lastDropped = 0;
+    }
+  }
+
+  @Override
+  public long handle() {
+    throw JvmBackend.needsCuda("stream handles");
   }
 
   @Override

@@ -1,0 +1,232 @@
+package dev.warpbean.processor.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code __global__} function: a kernel, or one of those that a pattern needs. It has the parts
+ * that its role calls for.
+ *
+ * @param label as exceptions name it
+ * @param slots its parameters, as the manifest lists them
+ */
+public record Entry(
+    Role role,
+    String label,
+    List<Slot> slots,
+    @Nullable Kernel kernel,
+    @Nullable MapFunction map,
+    @Nullable ReduceFunction reduction,
+    @Nullable Tiling tiling) {
+  private static final int REDUCE_BLOCK = 512;
+  private static final int SCAN_BLOCK = 256;
+
+  /** Mirrors the runtime's {@code KernelSpec.Role}. */
+  public enum Role {
+    KERNEL,
+    TEAM,
+    MAP,
+    REDUCE,
+    REDUCE_STRIDED,
+    SCAN;
+
+    public boolean isPattern() {
+      return this != KERNEL && this != TEAM;
+    }
+  }
+
+  /** Mirrors the runtime's {@code ParameterSpec.Kind}. */
+  public enum Kind {
+    PRIMITIVE,
+    RECORD,
+    ARRAY,
+    SPAN,
+    OPERAND,
+    INDEX
+  }
+
+  /** A parameter. If {@code filled}, Warpbean's own code writes it. */
+  public record Slot(String name, Kind kind, Type type, boolean filled) {
+    private static final int STRIDES_BYTES = 152;
+
+    static Slot of(String name, Type type) {
+      Kind kind =
+          type instanceof Type.Span
+              ? Kind.SPAN
+              : type.isView()
+                  ? Kind.ARRAY
+                  : type instanceof Type.Primitive ? Kind.PRIMITIVE : Kind.RECORD;
+      return new Slot(name, kind, type, false);
+    }
+
+    static Slot filled(String name, Type element) {
+      return new Slot(name, Kind.SPAN, new Type.Span(element), true);
+    }
+
+    /** The type of the value, or of an array's elements. */
+    public Type plainType() {
+      return type.isView() ? type.parts().get(0) : type;
+    }
+
+    public int rank() {
+      return type instanceof Type.Array array ? array.rank() : type.isView() ? 1 : 0;
+    }
+
+    /** An operand is a span, its strides and a scalar. */
+    public int cudaParameters() {
+      return kind == Kind.OPERAND ? 3 : kind == Kind.INDEX ? 0 : 1;
+    }
+
+    /** With the padding that it may need. */
+    long mostBytes() {
+      long own = Layout.roundUp(Layout.of(type).bytes(), Long.BYTES) + Long.BYTES;
+      return kind == Kind.OPERAND ? own + STRIDES_BYTES + 2 * Long.BYTES : own;
+    }
+  }
+
+  static Entry of(Kernel kernel) {
+    List<Slot> slots = new ArrayList<>();
+    kernel
+        .parameters()
+        .forEach(parameter -> slots.add(Slot.of(parameter.name(), parameter.type())));
+    if (kernel.reduction() != null) {
+      slots.add(Slot.filled("values", kernel.reduction().value().type()));
+    }
+    return new Entry(
+        kernel.team() ? Role.TEAM : Role.KERNEL,
+        kernel.label(),
+        slots,
+        kernel,
+        null,
+        kernel.reduction(),
+        null);
+  }
+
+  /** The map, and then the tiled and the strided kernel of each reduction that it is fused into. */
+  static List<Entry> of(MapFunction map) {
+    List<Type> arrays = new ArrayList<>(List.of(map.result().type()));
+    map.operands().forEach(operand -> arrays.add(operand.type()));
+    List<Slot> slots = new ArrayList<>(List.of(Slot.filled("result", map.result().type())));
+    slots.addAll(inputs(map));
+    List<Entry> entries =
+        new ArrayList<>(
+            List.of(
+                new Entry(
+                    Role.MAP,
+                    label(map.ref(), map.name()),
+                    slots,
+                    null,
+                    map,
+                    null,
+                    Tiling.ofMap(arrays))));
+    map.reducedBy()
+        .forEach(
+            reduction ->
+                entries.addAll(
+                    passes(map.fusedName(reduction), reduction, map, inputs(map), arrays)));
+    return entries;
+  }
+
+  /** The tiled kernel, the strided one, and the scan. */
+  static List<Entry> of(ReduceFunction reduction) {
+    Type value = reduction.value().type();
+    Slot values = Slot.of("values", new Type.Span(value));
+    List<Entry> entries =
+        new ArrayList<>(passes(reduction.name(), reduction, null, List.of(values), List.of(value)));
+    List<Slot> slots =
+        List.of(
+            Slot.filled("result", value),
+            Slot.of("identity", value),
+            Slot.of("inclusive", Type.Primitive.BOOLEAN),
+            Slot.filled("totals", Type.Primitive.LONG),
+            values);
+    entries.add(
+        new Entry(
+            Role.SCAN,
+            label(reduction.ref(), reduction.name()),
+            slots,
+            null,
+            null,
+            reduction,
+            Tiling.ofRows(SCAN_BLOCK, List.of(value))));
+    return entries;
+  }
+
+  private static List<Entry> passes(
+      String name,
+      ReduceFunction reduction,
+      @Nullable MapFunction map,
+      List<Slot> inputs,
+      List<Type> arrays) {
+    Type value = reduction.value().type();
+    List<Slot> slots =
+        new ArrayList<>(
+            List.of(
+                Slot.filled("result", value),
+                Slot.of("identity", value),
+                Slot.of("length", Type.Primitive.LONG),
+                Slot.of("inner", Type.Primitive.LONG),
+                Slot.of("last", Type.Primitive.BOOLEAN)));
+    slots.addAll(inputs);
+    String label = label(reduction.ref(), name);
+    return List.of(
+        new Entry(
+            Role.REDUCE, label, slots, null, map, reduction, Tiling.ofRows(REDUCE_BLOCK, arrays)),
+        new Entry(Role.REDUCE_STRIDED, label, slots, null, map, reduction, Tiling.STRIDED));
+  }
+
+  private static List<Slot> inputs(MapFunction map) {
+    return map.parameters().stream()
+        .map(
+            parameter ->
+                parameter.type().isView()
+                    ? Slot.of(parameter.name(), parameter.type())
+                    : new Slot(
+                        parameter.name(),
+                        map.indices().contains(parameter) ? Kind.INDEX : Kind.OPERAND,
+                        parameter.type(),
+                        false))
+        .toList();
+  }
+
+  private static String label(MethodRef method, String name) {
+    return MethodRef.simpleName(method.owner()) + "." + name;
+  }
+
+  /** The method that the user would look at for it. */
+  public ExecutableElement method() {
+    return kernel != null
+        ? kernel.method()
+        : map != null ? map.method() : requireNonNull(reduction).method();
+  }
+
+  /** The name that the user has given it in CUDA, if any. */
+  public Optional<String> symbol() {
+    return kernel != null && kernel.namedByUser() ? Optional.of(kernel.name()) : Optional.empty();
+  }
+
+  /** What its name in CUDA is otherwise made from. */
+  public String symbolStem() {
+    return label + (role == Role.SCAN ? "_scan" : role == Role.REDUCE_STRIDED ? "_strided" : "");
+  }
+
+  /** The three sizes of its only block, or none. */
+  public List<Integer> block() {
+    return tiling != null ? List.of(tiling.block(), 1, 1) : requireNonNull(kernel).block();
+  }
+
+  /** The elements that a block takes; or in a strided reduction, a thread. */
+  public int tile() {
+    return tiling == null
+        ? 0
+        : tiling.vector() * tiling.rows() * (role == Role.REDUCE_STRIDED ? 1 : tiling.block());
+  }
+}

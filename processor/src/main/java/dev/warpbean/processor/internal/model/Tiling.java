@@ -1,0 +1,54 @@
+package dev.warpbean.processor.internal.model;
+
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.List;
+
+/**
+ * How a pattern's kernel shares out its elements.
+ *
+ * @param vector the neighbouring elements that a thread takes at once
+ * @param rows how many such packs it takes
+ */
+public record Tiling(int block, int vector, int rows) {
+  private static final int WIDEST_ACCESS = 16;
+  private static final int MOST_PACK_BYTES = 64;
+
+  /** Of each operand, which is enough loads in flight to keep the memory busy. */
+  private static final int THREAD_BYTES = 128;
+
+  private static final int MOST_ROWS = 8;
+  private static final int MOST_ELEMENTS = 32;
+
+  static final Tiling STRIDED = new Tiling(256, 4, 4);
+
+  static Tiling ofMap(List<Type> arrays) {
+    return new Tiling(256, vector(arrays), 1);
+  }
+
+  static Tiling ofRows(int block, List<Type> arrays) {
+    int vector = vector(arrays);
+    long rows =
+        Math.min(
+            Math.min(MOST_ROWS, MOST_ELEMENTS / vector), THREAD_BYTES / (vector * widest(arrays)));
+    return new Tiling(block, vector, (int) Math.max(1, Long.highestOneBit(rows)));
+  }
+
+  /**
+   * The fewest elements that are whole 16-byte words in every array, unless that is too many in
+   * one.
+   */
+  private static int vector(List<Type> arrays) {
+    int vector =
+        WIDEST_ACCESS
+            / arrays.stream().mapToInt(type -> Layout.of(type).alignment()).min().orElseThrow();
+    while (vector > 1 && vector * widest(arrays) > MOST_PACK_BYTES) {
+      vector /= 2;
+    }
+    return vector;
+  }
+
+  private static long widest(List<Type> arrays) {
+    return arrays.stream().mapToLong(type -> Layout.of(type).bytes()).max().orElseThrow();
+  }
+}

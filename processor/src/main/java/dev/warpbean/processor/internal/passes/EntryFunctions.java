@@ -1,0 +1,304 @@
+package dev.warpbean.processor.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.diagnostics.Route;
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Mode;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import dev.warpbean.processor.internal.model.Entry;
+import dev.warpbean.processor.internal.model.Kernel;
+import dev.warpbean.processor.internal.model.MapFunction;
+import dev.warpbean.processor.internal.model.ReduceFunction;
+import dev.warpbean.processor.internal.model.Tiling;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Makes the function behind each entry: a kernel's own method, or one that leads to the user's
+ * methods.
+ */
+final class EntryFunctions {
+  private static final MethodRef GENERATED = new MethodRef("", "", "");
+
+  /** A closure needs an interface; any whose method is abstract will do. */
+  private static final MethodRef CALL = new MethodRef("java.lang.Runnable", "run", "()");
+
+  private static final Type STRIDES =
+      new Type.Foreign("Strides", "wb::Strides", List.of("warpbean/operands.cuh"));
+
+  private final Specializer specializer;
+  private final Entry entry;
+  private final Pos pos;
+  private final Route route;
+  private final List<Function.Parameter> parameters = new ArrayList<>();
+
+  /** For each slot, its CUDA parameters. */
+  private final List<List<Expr.Read>> slots = new ArrayList<>();
+
+  /** Those of the call to a pattern's C++. */
+  private final List<Expr> operands = new ArrayList<>();
+
+  private EntryFunctions(Specializer specializer, Entry entry, Pos pos) {
+    this.specializer = specializer;
+    this.entry = entry;
+    this.pos = pos;
+    String kind =
+        !entry.role().isPattern()
+            ? "kernel "
+            : entry.role() == Entry.Role.MAP ? "map " : "reduction ";
+    this.route = Route.from(kind + entry.label(), pos);
+  }
+
+  static void add(Entry entry, Pos pos, Specializer specializer) {
+    EntryFunctions maker = new EntryFunctions(specializer, entry, pos);
+    if (entry.kernel() != null) {
+      maker.addKernel(entry.kernel());
+    } else {
+      maker.addPattern();
+    }
+  }
+
+  private void addKernel(Kernel kernel) {
+    boolean asItIs = !kernel.team() && kernel.receiver() != Kernel.Receiver.BY_COMPONENTS;
+    specializer
+        .find(kernel.ref(), pos, route, route)
+        .ifPresent(
+            method ->
+                specializer.addEntry(
+                    asItIs ? method : leadingTo(kernel, method), kernel.mode(), route));
+  }
+
+  /** Makes the record and the team, as the JVM backend does, and keeps what the team returns. */
+  private Function leadingTo(Kernel kernel, Function method) {
+    declareParameters();
+    List<Expr> given = slots.stream().<Expr>map(slot -> slot.get(0)).toList();
+    List<Expr> arguments = new ArrayList<>(given.subList(0, kernel.receiverParameters()));
+    if (kernel.receiver() == Kernel.Receiver.BY_COMPONENTS) {
+      Expr record =
+          new Expr.Apply(
+              new Op.Call(requireNonNull(kernel.constructor()), List.of()),
+              arguments,
+              method.parameters().get(0).type(),
+              pos);
+      arguments = new ArrayList<>(List.of(record));
+    }
+    if (kernel.team()) {
+      arguments.add(
+          Expr.apply(
+              teamCode("wb::team($0, $1)"),
+              method.parameters().get(arguments.size()).type(),
+              pos,
+              Expr.apply(Op.Simple.DYNAMIC_SHARED, new Type.Array(Type.Primitive.BYTE, 1), pos),
+              Expr.apply(
+                  new Op.LocalArray("used", List.of(1)),
+                  new Type.Array(Type.Primitive.INT, 1),
+                  pos)));
+    }
+    arguments.addAll(given.subList(kernel.receiverParameters(), kernel.parameters().size()));
+    specializer.instantiate(
+        method, Instantiation.typesOf(arguments), Map.of(), kernel.mode(), route);
+    Expr call =
+        new Expr.Apply(new Op.Call(method.ref(), List.of()), arguments, method.result(), pos);
+    if (kernel.reduction() != null) {
+      call =
+          Expr.apply(
+              teamCode("wb::keep_team_value($0, $1)"),
+              Type.Primitive.VOID,
+              pos,
+              given.get(given.size() - 1),
+              call);
+    }
+    return function(call);
+  }
+
+  private static Op teamCode(String code) {
+    return new Op.Intrinsic(GENERATED, code, "", List.of("warpbean/team.cuh"), Op.Effect.WRITE, 0);
+  }
+
+  private void addPattern() {
+    declareParameters();
+    Tiling tiling = requireNonNull(entry.tiling());
+    String sizes =
+        "<"
+            + tiling.block()
+            + ", "
+            + tiling.vector()
+            + (entry.role() == Entry.Role.MAP ? "" : ", " + tiling.rows())
+            + ">";
+    String code =
+        switch (entry.role()) {
+          case MAP -> "wb::map" + sizes + "(" + own(0) + ", " + elements() + ")";
+          case REDUCE ->
+              "wb::reduce_tiles"
+                  + sizes
+                  + "($thread, "
+                  + own(0, 1, 2, 4)
+                  + ", "
+                  + operator()
+                  + ", "
+                  + elements()
+                  + ")";
+          case REDUCE_STRIDED ->
+              "wb::reduce_strided"
+                  + sizes
+                  + "("
+                  + own(0, 1, 2, 3, 4)
+                  + ", "
+                  + operator()
+                  + ", "
+                  + elements()
+                  + ")";
+          case SCAN ->
+              "wb::scan"
+                  + sizes
+                  + "($thread, "
+                  + own(0, 1, 2, 3)
+                  + ", "
+                  + operator()
+                  + ", wb::flat("
+                  + own(4)
+                  + "))";
+          case KERNEL, TEAM -> throw new IllegalArgumentException(entry.label());
+        };
+    String header =
+        entry.role() == Entry.Role.MAP
+            ? "map"
+            : entry.role() == Entry.Role.SCAN ? "scan" : "reduce";
+    // The slots say which arrays it writes, so it need not count as writing all of them.
+    Op call =
+        new Op.Intrinsic(
+            GENERATED, code, "", List.of("warpbean/" + header + ".cuh"), Op.Effect.READ, 0);
+    specializer.addEntry(
+        function(new Expr.Apply(call, operands, Type.Primitive.VOID, pos)), Mode.DEFAULT, route);
+  }
+
+  private String own(int... indices) {
+    return Arrays.stream(indices)
+        .mapToObj(index -> placeholder(slots.get(index).get(0)))
+        .collect(Collectors.joining(", "));
+  }
+
+  private String operator() {
+    ReduceFunction reduction = requireNonNull(entry.reduction());
+    List<Function.Parameter> pair =
+        List.of(
+            variable("left", reduction.value().type()),
+            variable("right", reduction.value().type()));
+    return callback(
+        reduction.ref(),
+        reduction.mode(),
+        pair,
+        pair.stream().map(Function.Parameter::read).toList(),
+        reduction.value().type());
+  }
+
+  /** The function that makes an element, and then its operands. */
+  private String elements() {
+    MapFunction map = entry.map();
+    if (map == null) {
+      return "wb::Same{}, wb::flat(" + own(slots.size() - 1) + ")";
+    }
+    List<Function.Parameter> taken = new ArrayList<>();
+    List<Expr.Read> arguments = new ArrayList<>();
+    StringBuilder sources = new StringBuilder();
+    for (int i = slots.size() - map.parameters().size(); i < slots.size(); i++) {
+      Entry.Slot slot = entry.slots().get(i);
+      if (slot.type().isView()) {
+        arguments.add(slots.get(i).get(0));
+        continue;
+      }
+      taken.add(variable(slot.name(), slot.type()));
+      arguments.add(taken.get(taken.size() - 1).read());
+      sources.append(
+          slot.kind() == Entry.Kind.INDEX
+              ? ", wb::Index{}"
+              : slots.get(i).stream()
+                  .map(this::placeholder)
+                  .collect(Collectors.joining(", ", ", wb::operand(", ")")));
+    }
+    return callback(map.ref(), map.mode(), taken, arguments, map.result().type()) + sources;
+  }
+
+  /**
+   * A C++ callable that takes {@code taken}, has captured the other arguments, and calls {@code
+   * method}.
+   */
+  private String callback(
+      MethodRef method,
+      Mode mode,
+      List<Function.Parameter> taken,
+      List<Expr.Read> arguments,
+      Type result) {
+    // Translated first, so that a diagnostic's route does not go through the closure.
+    specializer
+        .find(method, pos, route, route)
+        .ifPresent(
+            found ->
+                specializer.instantiate(
+                    found, arguments.stream().map(Expr::type).toList(), Map.of(), mode, route));
+    Expr call = new Expr.Apply(new Op.Call(method, List.of()), List.copyOf(arguments), result, pos);
+    MethodRef ref =
+        new MethodRef(
+            method.owner(), "lambda$" + method.name(), method.descriptor() + mode + taken.size());
+    Expr closure =
+        new Expr.Lambda(
+            new Function(ref, taken, result, List.of(new Stmt.Return(call, pos)), pos, mode, false),
+            arguments.stream().filter(argument -> argument.type().isView()).toList(),
+            new Type.Open(CALL.owner(), List.of()));
+    return placeholder(
+        Expr.apply(
+            new Op.Callback(CALL, taken.stream().map(Function.Parameter::type).toList()),
+            result,
+            pos,
+            closure));
+  }
+
+  private String placeholder(Expr operand) {
+    operands.add(operand);
+    return "$" + (operands.size() - 1);
+  }
+
+  private void declareParameters() {
+    for (Entry.Slot slot : entry.slots()) {
+      List<Function.Parameter> own =
+          switch (slot.kind()) {
+            case INDEX -> List.of();
+            case OPERAND ->
+                List.of(
+                    variable(slot.name(), new Type.Span(slot.type())),
+                    variable(slot.name() + "_strides", STRIDES),
+                    variable(slot.name() + "_scalar", slot.type()));
+            default -> List.of(variable(slot.name(), slot.type()));
+          };
+      parameters.addAll(own);
+      slots.add(own.stream().map(Function.Parameter::read).toList());
+    }
+  }
+
+  private Function.Parameter variable(String name, Type type) {
+    return new Function.Parameter(new Var(name, specializer.nextId()), type);
+  }
+
+  private Function function(Expr call) {
+    MethodRef method =
+        entry.kernel() != null
+            ? entry.kernel().ref()
+            : entry.map() != null ? entry.map().ref() : requireNonNull(entry.reduction()).ref();
+    return new Function(
+        new MethodRef(method.owner(), method.name(), method.descriptor() + entry.symbolStem()),
+        parameters,
+        Type.Primitive.VOID,
+        List.of(new Stmt.Evaluate(call, pos)),
+        pos);
+  }
+}

@@ -1,0 +1,177 @@
+// What maps and reductions read. Each operand gives V neighbouring elements at a time, or one.
+#pragma once
+#include "core.cuh"
+
+namespace wb {
+
+constexpr int widest_access(int bytes) { return (bytes & -bytes) < 16 ? bytes & -bytes : 16; }
+
+template <class T, int V>
+struct alignas(widest_access(V * sizeof(T))) Pack {
+  T v[V];
+
+  static WB_INLINE bool fits(const T* at) { return (u64) at % alignof(Pack) == 0; }
+
+  static WB_INLINE Pack repeated(T value) {
+    Pack pack;
+#pragma unroll
+    for (int k = 0; k < V; k++) pack.v[k] = value;
+    return pack;
+  }
+
+  // As whole words: nvcc splits the copy of a struct into its fields.
+  static WB_INLINE Pack aligned(const T* at) {
+    Pack pack;
+    if constexpr (alignof(Pack) == 16) {
+      uint4 words[sizeof(Pack) / 16];
+#pragma unroll
+      for (int i = 0; i < sizeof(Pack) / 16; i++) words[i] = ((const uint4*) at)[i];
+      memcpy(&pack, words, sizeof(Pack));
+    } else {
+      pack = *(const Pack*) at;
+    }
+    return pack;
+  }
+
+  static WB_INLINE Pack load(const T* at, int count) {
+    if (count >= V && fits(at)) return aligned(at);
+    Pack pack{};
+#pragma unroll
+    for (int k = 0; k < V; k++) {
+      if (k < count) pack.v[k] = at[k];
+    }
+    return pack;
+  }
+
+  WB_INLINE void store(T* at, int count) const {
+    if (alignof(Pack) == 16 && count >= V && fits(at)) {
+      uint4 words[(sizeof(Pack) + 15) / 16];
+      memcpy(words, this, sizeof(Pack));
+#pragma unroll
+      for (int i = 0; i < sizeof(Pack) / 16; i++) __stwb((uint4*) at + i, words[i]);
+      return;
+    }
+#pragma unroll
+    for (int k = 0; k < V; k++) {
+      if (k < count) at[k] = v[k];
+    }
+  }
+
+  // Lets a loop that is not unrolled fill the pack, and still leave it in registers.
+  WB_INLINE void shift_in(T value) {
+#pragma unroll
+    for (int k = 1; k < V; k++) v[k - 1] = v[k];
+    v[V - 1] = value;
+  }
+};
+
+// Strides.java. A scalar has no runs.
+struct Strides {
+  i64 runs;
+  struct Run {
+    i64 size, stride;
+    u64 reciprocal;
+  } run[6];
+
+  // Also gives the place in the innermost run.
+  WB_INLINE i64 offset(i64 index, i64& column) const {
+    column = index;
+    i64 offset = 0;
+    int r = 0;
+#pragma unroll 1
+    for (; r + 1 < (int) runs; r++) {
+      i64 outer = __umul64hi(index, run[r].reciprocal) >> (63 - __clzll(run[r].size - 1));
+      index -= outer * run[r].size;
+      if (r == 0) column = index;
+      offset += index * run[r].stride;
+      index = outer;
+    }
+    return offset + index * run[r].stride;
+  }
+};
+
+// In all of these, `dense` is the fast way to a whole pack, for an operand that says it `is_dense`.
+
+template <class T>
+struct Flat {
+  const T* data;
+
+  template <int V> WB_INLINE bool is_dense(i64 first) const { return Pack<T, V>::fits(data + first); }
+  template <int V> WB_INLINE Pack<T, V> dense(i64 first) const { return Pack<T, V>::aligned(data + first); }
+  template <int V> WB_INLINE Pack<T, V> pack(i64 first, int count) const { return Pack<T, V>::load(data + first, count); }
+  WB_INLINE T at(i64 index) const { return data[index]; }
+};
+
+template <class T>
+WB_INLINE Flat<T> flat(Span<T> span) { return {span.data}; }
+
+template <class T>
+struct Operand {
+  const T* data;
+  const Strides& strides;
+  T scalar;
+
+  WB_INLINE bool is_uniform() const { return strides.runs == 0 || (strides.runs == 1 && strides.run[0].stride == 0); }
+
+  template <int V>
+  WB_INLINE bool is_dense(i64 first) const { return is_uniform() || (strides.runs == 1 && Pack<T, V>::fits(data + first)); }
+
+  template <int V>
+  WB_INLINE Pack<T, V> dense(i64 first) const {
+    Pack<T, V> pack = Pack<T, V>::repeated(strides.runs != 0 && is_uniform() ? *data : scalar);
+    if (!is_uniform()) pack = Pack<T, V>::aligned(data + first);
+    return pack;
+  }
+
+  template <int V>
+  WB_INLINE Pack<T, V> pack(i64 first, int count) const {
+    if (strides.runs == 0) return Pack<T, V>::repeated(scalar);
+    i64 column;
+    const T* start = data + strides.offset(first, column);
+    if (V == 1 || column + count <= strides.run[0].size) {
+      return strides.run[0].stride == 0 ? Pack<T, V>::repeated(*start) : Pack<T, V>::load(start, count);
+    }
+    Pack<T, V> pack{};
+#pragma unroll 1
+    for (int k = 0; k < V; k++) pack.shift_in(at(first + (k < count ? k : 0)));
+    return pack;
+  }
+
+  WB_INLINE T at(i64 index) const {
+    i64 column;
+    return strides.runs == 0 ? scalar : data[strides.offset(index, column)];
+  }
+};
+
+template <class T>
+WB_INLINE Operand<T> operand(Span<T> span, const Strides& strides, T scalar) { return {span.data, strides, scalar}; }
+
+struct Index {
+  template <int V> WB_INLINE bool is_dense(i64) const { return true; }
+  template <int V> WB_INLINE Pack<i64, V> dense(i64 first) const { return pack<V>(first, V); }
+  WB_INLINE i64 at(i64 index) const { return index; }
+
+  template <int V>
+  WB_INLINE Pack<i64, V> pack(i64 first, int) const {
+    Pack<i64, V> pack;
+#pragma unroll
+    for (int k = 0; k < V; k++) pack.v[k] = first + k;
+    return pack;
+  }
+};
+
+// The function never sees an element past `count`, on which it might fault.
+template <class R, int V, class F, class... Packs>
+WB_INLINE Pack<R, V> apply(F f, int count, const Packs&... packs) {
+  Pack<R, V> result{};
+#pragma unroll
+  for (int k = 0; k < V; k++) {
+    if (k < count) result.v[k] = f(packs.v[k]...);
+  }
+  return result;
+}
+
+// How many of the `most` elements from `first` on come before `end`.
+WB_INLINE int count_from(i64 first, i64 end, int most) { return end - first >= most ? most : end > first ? (int) (end - first) : 0; }
+
+}  // namespace wb

@@ -1,0 +1,84 @@
+// The kernels of a @GpuReduce, which Reduction.java plans. Each makes one pass over an array of
+// outer x length x inner, and leaves the total of each run of a power of two along the middle.
+#pragma once
+#include "operands.cuh"
+#include "tree.cuh"
+
+namespace wb {
+
+struct Same {
+  template <class T>
+  WB_INLINE T operator()(T value) const { return value; }
+};
+
+// A warp's row is 32 packs, side by side.
+template <int V, class T, class Op>
+WB_INLINE T row_total(const Pack<T, V>& pack, int in_row, Op op) {
+  T own = total_of<V>(pack.v, in_row - lane_id() * V, op);
+  return combine(own, Lanes::whole_warp(), to_cover(in_row, V), op).total;
+}
+
+// A block takes a run, and each of its warps ROWS rows of that. Needs an inner size of 1.
+template <int BLOCK, int V, int ROWS, class T, class Op, class F, class... Operands>
+WB_INLINE void reduce_tiles(const Thread& thread, Span<T> result, T identity, i64 length, bool last, Op given, F f, Operands... operands) {
+  constexpr int ROW = 32 * V, SHARE = ROWS * ROW, TILE = BLOCK / 32 * SHARE;
+  auto op = polled(thread, given);
+  auto element = polled(thread, f);
+  u32 runs = length > 0 ? (length + TILE - 1) / TILE : 1;
+  i64 start = (i64) (blockIdx.x % runs) * TILE;
+  int warp = threadIdx.x / 32, in_tile = count_from(start, length, TILE), in_share = count_from(warp * SHARE, in_tile, SHARE);
+  i64 first = blockIdx.x / runs * length + start + warp * SHARE + lane_id() * V;
+
+  Pack<T, ROWS> rows{};
+  if (in_share == SHARE && (operands.template is_dense<V>(first - lane_id() * V) && ...)) {
+    // All loads come before the first shuffle, so that they are in flight together.
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) {
+      rows.v[r] = total_of<V>(apply<T, V>(element, V, operands.template dense<V>(first + r * ROW)...).v, V, op);
+    }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) rows.v[r] = combine(rows.v[r], Lanes::whole_warp(), 32, op).total;
+  } else if (in_share > 0) {
+#pragma unroll 1
+    for (int r = 0; r < ROWS; r++) {
+      int in_row = count_from(r * ROW, in_share, ROW), count = count_from(lane_id() * V, in_row, V);
+      Pack<T, V> pack{};
+      if (count > 0) pack = apply<T, V>(element, count, operands.template pack<V>(first + r * ROW, count)...);
+      rows.shift_in(row_total(pack, in_row, op));
+    }
+  }
+
+  __shared__ T shares[32];
+  if (lane_id() == 0) shares[warp] = total_of<ROWS>(rows.v, to_cover(in_share, ROW), op);
+  __syncthreads();
+  if (warp == 0) {
+    T total = combine(shares[lane_id()], Lanes::whole_warp(), to_cover(in_tile, SHARE), op).total;
+    if (lane_id() == 0) result[blockIdx.x] = in_tile == 0 ? identity : last ? op(identity, total) : total;
+  }
+}
+
+// A thread takes a run, so neighbouring threads read neighbouring elements if the inner size is large.
+template <int BLOCK, int GROUPS, int GROUP, class T, class Op, class F, class... Operands>
+WB_INLINE void reduce_strided(Span<T> result, T identity, i64 length, i64 inner, bool last, Op op, F f, Operands... operands) {
+  constexpr int RUN = GROUPS * GROUP;
+  i64 at = (i64) blockIdx.x * BLOCK + threadIdx.x;
+  if (at >= result.length) return;
+  u64 runs = length > 0 ? (length + RUN - 1) / RUN : 1, run = (u64) at / inner, outer = run / runs;
+  i64 start = (run - outer * runs) * RUN, first = (outer * length + start) * inner + (at - run * inner);
+  int count = count_from(start, length, RUN);
+
+  Pack<T, GROUPS> groups{};
+#pragma unroll 1
+  for (int g = 0; g < GROUPS; g++) {
+    Pack<T, GROUP> pack{};
+#pragma unroll
+    for (int k = 0; k < GROUP; k++) {
+      if (g * GROUP + k < count) pack.v[k] = f(operands.at(first + (g * GROUP + k) * inner)...);
+    }
+    groups.shift_in(total_of<GROUP>(pack.v, count - g * GROUP, op));
+  }
+  T total = total_of<GROUPS>(groups.v, to_cover(count, GROUP), op);
+  result[at] = count == 0 ? identity : last ? op(identity, total) : total;
+}
+
+}  // namespace wb

@@ -1,0 +1,38 @@
+package dev.warpbean.runtime;
+
+/** There was no room for an array, even with the cache emptied. The device goes on working. */
+public final class OutOfDeviceMemoryException extends DeviceException {
+  private static final long serialVersionUID = 1L;
+
+  private final long askedBytes;
+  private final MemoryUsage usage;
+
+  /** For {@code askedBytes} that did not fit beside {@code usage}. */
+  public OutOfDeviceMemoryException(
+      String device, long askedBytes, MemoryUsage usage, String remedy) {
+    super(
+        "Out of device memory on "
+            + device
+            + ": asked for "
+            + (askedBytes == Long.MAX_VALUE ? "more than " : "")
+            + askedBytes
+            + " bytes, with "
+            + usage.held()
+            + " held by arrays and "
+            + usage.free()
+            + " free. "
+            + remedy);
+    this.askedBytes = askedBytes;
+    this.usage = usage;
+  }
+
+  /** The size that did not fit. */
+  public long askedBytes() {
+    return askedBytes;
+  }
+
+  /** The device's memory at the time. */
+  public MemoryUsage usage() {
+    return usage;
+  }
+}

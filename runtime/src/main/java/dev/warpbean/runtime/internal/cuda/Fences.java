@@ -1,0 +1,81 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import dev.warpbean.runtime.internal.Marker;
+import dev.warpbean.runtime.internal.Queue;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Events that say when a stream is done with some memory. They are reused, since making one is
+ * slow.
+ */
+final class Fences {
+  private final Driver driver;
+  private final Deque<Driver.Handle> idle = new ArrayDeque<>();
+  private final List<Driver.Handle> all = new ArrayList<>();
+
+  record Fence(CudaQueue queue, Driver.Handle event) {}
+
+  Fences(Driver driver) {
+    this.driver = driver;
+  }
+
+  Fence after(CudaQueue queue) {
+    Driver.Handle event = take();
+    driver.record(event, queue.stream);
+    return new Fence(queue, event);
+  }
+
+  private synchronized Driver.Handle take() {
+    if (idle.isEmpty()) {
+      all.add(driver.createEvent(Marker.Purpose.ORDERING));
+      return all.get(all.size() - 1);
+    }
+    return idle.pop();
+  }
+
+  /**
+   * Drops those that have been reached, except on {@code home}. Returns whether only those on it
+   * are left.
+   */
+  boolean prune(List<Fence> fences, @Nullable Queue home) {
+    for (int i = fences.size() - 1; i >= 0; i--) {
+      if (fences.get(i).queue != home) {
+        if (!driver.isDone(fences.get(i).event)) {
+          return false;
+        }
+        recycle(fences.remove(i));
+      }
+    }
+    return true;
+  }
+
+  void awaitAll(List<Fence> fences) {
+    while (!fences.isEmpty()) {
+      driver.awaitEvent(fences.get(fences.size() - 1).event);
+      recycle(fences.remove(fences.size() - 1));
+    }
+  }
+
+  /** Adds one at the end of {@code queue}, in place of that queue's earlier one. */
+  void renew(List<Fence> fences, CudaQueue queue) {
+    for (Fence fence : fences) {
+      if (fence.queue == queue) {
+        driver.record(fence.event, queue.stream);
+        return;
+      }
+    }
+    fences.add(after(queue));
+  }
+
+  private synchronized void recycle(Fence fence) {
+    idle.push(fence.event);
+  }
+
+  synchronized void close() {
+    all.forEach(driver::destroyEvent);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.runtime.DeviceException;
+import dev.warpbean.runtime.internal.NoGpuException;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import jcuda.JCudaVersion;
+import jcuda.LibUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads JCuda's native library safely. Left alone, JCuda unpacks it to a fixed name in the shared
+ * temporary folder and loads whatever is there: half a file that another JVM is writing, or one
+ * that another user has planted. Its only setting is {@code java.io.tmpdir}, so that points at a
+ * new private folder while JCuda's class is initialised.
+ */
+final class Natives {
+  private static final String TEMPORARY = "java.io.tmpdir";
+
+  private static boolean loaded;
+  private static @Nullable LinkageError failure;
+
+  private Natives() {}
+
+  static synchronized void load() {
+    String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
+    if (!system.matches("(Linux|Windows.*) on (amd64|x86_64)")) {
+      throw new NoGpuException(
+          "JCuda runs on Linux and Windows on x86-64, but this is " + system + ".");
+    }
+    if (!loaded && failure == null) {
+      // Copies of this class in other class loaders share the property, and this interned text.
+      synchronized (TEMPORARY) {
+        initialiseInPrivateFolder();
+      }
+    }
+    if (failure != null) {
+      throw new NoGpuException(
+          "JCuda's native library did not load, most likely because no NVIDIA driver is installed.",
+          failure);
+    }
+  }
+
+  private static void initialiseInPrivateFolder() {
+    String shared = System.getProperty(TEMPORARY);
+    Path folder;
+    try {
+      // Only its owner can enter it, and its name is new.
+      folder = Files.createTempDirectory(Path.of(shared), "warpbean-natives");
+    } catch (IOException e) {
+      throw new DeviceException(
+          "Cannot unpack JCuda's native library in "
+              + shared
+              + ". Point -D"
+              + TEMPORARY
+              + " at a folder that can be written.",
+          e);
+    }
+    System.setProperty(TEMPORARY, folder.toString());
+    try {
+      unpack(folder);
+      Class.forName("jcuda.driver.JCudaDriver", true, Natives.class.getClassLoader());
+      loaded = true;
+    } catch (ClassNotFoundException e) {
+      throw new DeviceException(
+          "JCuda is missing. Keep org.jcuda:jcuda and its natives, which warpbean-runtime depends"
+              + " on.",
+          e);
+    } catch (IOException e) {
+      throw new DeviceException(
+          "Cannot unpack JCuda's native library in " + folder + ": " + e.getMessage(), e);
+    } catch (LinkageError e) {
+      failure = e;
+    } finally {
+      System.setProperty(TEMPORARY, shared);
+      remove(folder.toFile());
+    }
+  }
+
+  /** On the module path JCuda cannot see its own natives' jar, but the class loader can. */
+  private static void unpack(Path folder) throws IOException {
+    String name =
+        LibUtils.createLibraryFileName(
+            LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get()));
+    try (InputStream library =
+        requireNonNull(Natives.class.getClassLoader()).getResourceAsStream("lib/" + name)) {
+      if (library == null) {
+        throw new DeviceException(
+            "lib/"
+                + name
+                + " is missing. Keep org.jcuda:jcuda-natives for this system on the class path, or"
+                + " in the fat jar.");
+      }
+      Files.copy(library, folder.resolve(name));
+    }
+  }
+
+  /** Windows keeps a loaded library's file until the process ends. */
+  private static void remove(File folder) {
+    // Another thread may have read the property meanwhile, so the folder stays until the end.
+    folder.deleteOnExit();
+    for (File file :
+        requireNonNull(folder.listFiles((unused, name) -> name.contains("JCudaDriver")))) {
+      if (!file.delete()) {
+        file.deleteOnExit();
+      }
+    }
+  }
+}

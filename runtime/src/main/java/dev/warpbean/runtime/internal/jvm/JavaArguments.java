@@ -1,0 +1,129 @@
+package dev.warpbean.runtime.internal.jvm;
+
+import dev.warpbean.device.Span;
+import dev.warpbean.internal.ChunkedSpan;
+import dev.warpbean.runtime.internal.Arguments;
+import dev.warpbean.runtime.internal.ArrayView;
+import dev.warpbean.runtime.internal.KernelSpec;
+import dev.warpbean.runtime.internal.ParameterSpec;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import dev.warpbean.runtime.internal.Rows;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.locks.Lock;
+import java.util.stream.IntStream;
+
+/**
+ * A launch's arguments as its Java method takes them. A slice or a reshaped array is no Java array,
+ * so the kernel gets a copy, which closing this writes back.
+ */
+final class JavaArguments implements AutoCloseable {
+  private final JvmKernel code;
+  private final KernelSpec kernel;
+  private final Arguments arguments;
+  private final List<Copy> copies = new ArrayList<>();
+  private final List<Lock> locks = new ArrayList<>();
+
+  private record Copy(ArrayView view, Object array, Rows rows, boolean written) {}
+
+  JavaArguments(JvmKernel code, Arguments arguments) {
+    this.code = code;
+    this.kernel = code.spec();
+    this.arguments = arguments;
+  }
+
+  /** A pattern's own parameters, which come before its inputs, stay as the backend has them. */
+  Object[] values() {
+    lock();
+    Object[] values = new Object[kernel.parameters().size()];
+    for (int i = 0; i < values.length; i++) {
+      if (needsCopy(i) && copyOf(view(i)).isEmpty()) {
+        copy(view(i));
+      }
+    }
+    for (int i = 0; i < values.length; i++) {
+      ParameterSpec parameter = kernel.parameters().get(i);
+      values[i] =
+          switch (parameter.kind()) {
+            case PRIMITIVE -> PrimitiveType.ofLayout(parameter.layout()).box(arguments.bits[i]);
+            case RECORD, OPERAND, INDEX -> arguments.object(i);
+            case ARRAY -> asJavaArray(view(i));
+            case SPAN -> JvmPatterns.takesView(code, i) ? view(i) : asSpan(view(i));
+          };
+    }
+    return values;
+  }
+
+  /** Without this, writing a copy back could undo what another stream had written meanwhile. */
+  private void lock() {
+    Map<JvmMemory, Boolean> exclusive =
+        new TreeMap<>(Comparator.comparingLong(memory -> memory.id));
+    for (int i = 0; i < kernel.parameters().size(); i++) {
+      if (kernel.parameters().get(i).isArray()) {
+        exclusive.merge(
+            (JvmMemory) view(i).memory(), needsCopy(i) && isWritten(view(i)), Boolean::logicalOr);
+      }
+    }
+    exclusive.forEach(
+        (memory, alone) -> locks.add(alone ? memory.lock.writeLock() : memory.lock.readLock()));
+    locks.forEach(Lock::lock);
+  }
+
+  private boolean needsCopy(int parameter) {
+    return kernel.parameters().get(parameter).kind() == ParameterSpec.Kind.ARRAY
+        && ((JvmMemory) view(parameter).memory()).asJavaArray(view(parameter)).isEmpty();
+  }
+
+  private boolean isWritten(ArrayView view) {
+    return IntStream.range(0, kernel.parameters().size())
+        .anyMatch(i -> kernel.parameters().get(i).written() && view(i).isSame(view));
+  }
+
+  private void copy(ArrayView view) {
+    Object array = view.type().newArray(view.shape());
+    Rows rows = Rows.of(array, view.shape().rank());
+    JvmMemory.rowsOf(view).copyTo(view.offset(), rows, 0, view.length());
+    copies.add(new Copy(view, array, rows, isWritten(view)));
+  }
+
+  private Optional<Copy> copyOf(ArrayView view) {
+    return copies.stream().filter(copy -> copy.view.isSame(view)).findFirst();
+  }
+
+  private Object asJavaArray(ArrayView view) {
+    return ((JvmMemory) view.memory())
+        .asJavaArray(view)
+        .orElseGet(() -> copyOf(view).orElseThrow().array);
+  }
+
+  private Span<?> asSpan(ArrayView view) {
+    Optional<Copy> copy = copyOf(view);
+    Rows rows = copy.map(Copy::rows).orElseGet(() -> JvmMemory.rowsOf(view));
+    return new ChunkedSpan<>(
+        rows.all().toArray(),
+        Math.max(1, rows.rowLength()),
+        copy.isPresent() ? 0 : view.offset(),
+        view.length());
+  }
+
+  private ArrayView view(int parameter) {
+    return (ArrayView) arguments.object(parameter);
+  }
+
+  @Override
+  public void close() {
+    try {
+      for (Copy copy : copies) {
+        if (copy.written) {
+          copy.rows.copyTo(0, JvmMemory.rowsOf(copy.view), copy.view.offset(), copy.view.length());
+        }
+      }
+    } finally {
+      locks.forEach(Lock::unlock);
+    }
+  }
+}

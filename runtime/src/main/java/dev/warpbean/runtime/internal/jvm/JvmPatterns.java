@@ -1,0 +1,149 @@
+package dev.warpbean.runtime.internal.jvm;
+
+import dev.warpbean.internal.Lane;
+import dev.warpbean.runtime.internal.ArrayView;
+import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.KernelSpec;
+import dev.warpbean.runtime.internal.Shape;
+import java.lang.reflect.Array;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.OptionalLong;
+
+/**
+ * Maps, reductions and scans on the JVM, with the arguments and the results of their GPU kernels.
+ */
+final class JvmPatterns {
+  private static final int MAP_TILE = 4096;
+  private static final int SCAN_TILE = 4096;
+  private static final int STRIDED_RESULTS = 256;
+
+  private JvmPatterns() {}
+
+  @FunctionalInterface
+  interface Part {
+    void run(long index) throws Throwable;
+  }
+
+  /** Independent parts, which run as the blocks of a grid. */
+  record Parts(long count, Part part) {
+    GridRun asGrid(OptionalLong seed) {
+      Geometry shape = new Geometry();
+      shape.setGrid((int) count, 1, 1);
+      shape.setBlock(1, 1, 1);
+      return new GridRun(shape, threads -> part.run(Lane.current().blockX), seed);
+    }
+  }
+
+  /** Whether a span is read or written here, and not given to the user's method. */
+  static boolean takesView(JvmKernel kernel, int parameter) {
+    return switch (kernel.spec().role()) {
+      case KERNEL, TEAM -> false;
+      case MAP -> parameter == 0;
+      case REDUCE, REDUCE_STRIDED -> parameter == 0 || isPlainReduction(kernel);
+      case SCAN -> true;
+    };
+  }
+
+  private static boolean isPlainReduction(JvmKernel kernel) {
+    return kernel.spec().reducer()
+        == kernel.index() - (kernel.spec().role() == KernelSpec.Role.REDUCE ? 0 : 1);
+  }
+
+  static Parts map(JvmKernel kernel, Object[] values) {
+    ArrayView result = (ArrayView) values[0];
+    return new Parts(
+        toCover(result.length(), MAP_TILE),
+        tile -> {
+          int count = (int) Math.min(MAP_TILE, result.length() - tile * MAP_TILE);
+          Object buffer = result.type().newArray(Shape.of(count));
+          new Source(kernel, values, 1, buffer, count).read(tile * MAP_TILE, 1, count);
+          JvmMemory.rowsOf(result).copyIn(buffer, 0, result.offset() + tile * MAP_TILE, count);
+        });
+  }
+
+  static Parts reduce(JvmKernel kernel, Object[] values) {
+    ArrayView result = (ArrayView) values[0];
+    Object identity = values[1];
+    long length = (Long) values[2];
+    long inner = (Long) values[3];
+    boolean last = (Boolean) values[4];
+    int tile = kernel.spec().tile();
+    long runs = Math.max(1, toCover(length, tile));
+    int each = kernel.spec().role() == KernelSpec.Role.REDUCE ? 1 : STRIDED_RESULTS;
+    Tree tree = new Tree(kernel, result.type());
+    return new Parts(
+        toCover(result.length(), each),
+        part -> {
+          int capacity = (int) Math.max(1, Math.min(tile, length));
+          Object buffer = result.type().newArray(Shape.of(capacity));
+          Source source = new Source(kernel, values, 5, buffer, capacity);
+          for (long at = part * each; at < Math.min(result.length(), (part + 1) * each); at++) {
+            long start = at / inner % runs * tile;
+            int count = (int) Math.min(tile, length - start);
+            Object total = identity;
+            if (count > 0) {
+              source.read((at / inner / runs * length + start) * inner + at % inner, inner, count);
+              total =
+                  last
+                      ? tree.combine(identity, tree.total(buffer, count))
+                      : tree.total(buffer, count);
+            }
+            Array.set(buffer, 0, total);
+            JvmMemory.rowsOf(result).copyIn(buffer, 0, result.offset() + at, 1);
+          }
+        });
+  }
+
+  static Parts scan(JvmKernel kernel, Object[] values) {
+    ArrayView result = (ArrayView) values[0];
+    return new Parts(
+        1,
+        only ->
+            scan(
+                new Tree(kernel, result.type()),
+                (ArrayView) values[4],
+                result,
+                values[1],
+                (Boolean) values[2]));
+  }
+
+  /** A run of whole tiles that is a subtree, and all that comes before the tile after it. */
+  private record Subtree(Object total, Object carryAfter) {}
+
+  private static void scan(
+      Tree tree, ArrayView source, ArrayView result, Object identity, boolean inclusive)
+      throws Throwable {
+    int tile = (int) Math.min(SCAN_TILE, source.length());
+    int originals = tile + 1;
+    Object buffer = result.type().newArray(Shape.of(originals + tile));
+    Deque<Subtree> subtrees = new ArrayDeque<>();
+    for (long start = 0; start < source.length(); start += tile) {
+      int count = (int) Math.min(tile, source.length() - start);
+      Array.set(buffer, 0, subtrees.isEmpty() ? identity : subtrees.element().carryAfter);
+      JvmMemory.rowsOf(source).copyOut(source.offset() + start, count, buffer, 1);
+      System.arraycopy(buffer, 1, buffer, originals, count);
+      tree.prefixes(buffer, count);
+      if (inclusive) {
+        tree.pairwise(buffer, count, originals);
+      }
+      JvmMemory.rowsOf(result)
+          .copyIn(buffer, inclusive ? originals : 0, result.offset() + start, count);
+      if (start + tile < source.length()) {
+        Object total = Array.get(buffer, tile);
+        for (long earlier = start / tile; earlier % 2 == 1; earlier /= 2) {
+          total = tree.combine(subtrees.pop().total, total);
+        }
+        subtrees.push(
+            new Subtree(
+                total,
+                tree.combine(
+                    subtrees.isEmpty() ? identity : subtrees.element().carryAfter, total)));
+      }
+    }
+  }
+
+  private static long toCover(long length, int step) {
+    return -Math.floorDiv(-length, step);
+  }
+}
