@@ -13,6 +13,11 @@
       <allow pkg="jcuda"/>
     </file>
   </subpackage>
+  <subpackage name="conformance">
+    <file name="InteropTest">
+      <allow pkg="jcuda"/>
+    </file>
+  </subpackage>
   <subpackage name="maven.internal">
     <disallow pkg="org.apache.maven"/>
   </subpackage>

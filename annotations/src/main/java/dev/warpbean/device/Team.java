@@ -77,19 +77,19 @@ public abstract class Team {
   }
 
   /** The indices from {@code begin} up to {@code end}, shared among the team's threads. */
-  @CudaCode(value = "wb::Range<wb::Among::THREADS>{$0, $1}", effect = NONE)
+  @CudaCode(value = "wb::range<wb::Among::THREADS>($0, $1)", effect = NONE)
   public final Range.OfThreads threads(int begin, int end) {
     return new Range.OfThreads(begin, end);
   }
 
   /** The same, shared among this thread's lanes. */
-  @CudaCode(value = "wb::Range<wb::Among::LANES>{$0, $1}", effect = NONE)
+  @CudaCode(value = "wb::range<wb::Among::LANES>($0, $1)", effect = NONE)
   public final Range.OfLanes lanes(int begin, int end) {
     return new Range.OfLanes(begin, end);
   }
 
   /** The same, shared among all lanes of all the team's threads. */
-  @CudaCode(value = "wb::Range<wb::Among::THREADS_AND_LANES>{$0, $1}", effect = NONE)
+  @CudaCode(value = "wb::range<wb::Among::THREADS_AND_LANES>($0, $1)", effect = NONE)
   public final Range.OfThreadsAndLanes threadsAndLanes(int begin, int end) {
     return new Range.OfThreadsAndLanes(begin, end);
   }

@@ -14,7 +14,9 @@ import dev.warpbean.runtime.DeviceRecords;
 import dev.warpbean.runtime.KernelInfo;
 import dev.warpbean.runtime.League;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -35,11 +37,6 @@ class TeamTest extends OnDevice {
   @GpuReduce
   static double add(double a, double b) {
     return a + b;
-  }
-
-  @GpuReduce
-  static Complex last(Complex a, Complex b) {
-    return new Complex(a.re() + b.re(), b.im());
   }
 
   @GpuKernel(reducedBy = "add")
@@ -216,7 +213,7 @@ class TeamTest extends OnDevice {
 
     @GpuReduce
     static Complex last(Complex a, Complex b) {
-      return TeamTest.last(a, b);
+      return new Complex(a.re() + b.re(), b.im());
     }
   }
 
@@ -227,7 +224,7 @@ class TeamTest extends OnDevice {
     assertThat(kernels.total(League.of(20_000).teamSize(2), none, new Scale(2)))
         .isEqualTo(new Complex(40_000, 19_999));
     assertThat(kernels.total(League.of(0), none, new Scale(2))).isEqualTo(none);
-    try (DeviceRecords<Complex> total = DEVICE.records(TeamTestKernels.COMPLEX, 1)) {
+    try (DeviceRecords<Complex> total = DEVICE.records(TeamTest_ScaleKernels.COMPLEX, 1)) {
       kernels.totalInto(total, League.of(5), none, new Scale(3));
       assertThat(total.toArray()).containsExactly(new Complex(15, 4));
     }
@@ -280,6 +277,62 @@ class TeamTest extends OnDevice {
     }
     assertThat(here).isEqualTo(onJvm);
     assertThat(here[0]).isCloseTo(-250f, within(20f));
+  }
+
+  @GpuKernel
+  static void linear(Team team, int begin, int end, int scale, int shift, int[][] rows, int[] out) {
+    team.threadsAndLanes(begin, end)
+        .forEach(
+            i -> {
+              int at = shift - i * scale;
+              out[i - begin] = rows[i & 1][at] + rows[end - 1 - i][(i - begin) << 1];
+            });
+  }
+
+  /**
+   * The checks of these indices are made once for the range, so each way of leaving the array must
+   * still be seen.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "0, 20, 1, 19",
+    "0, 20, 1, 18",
+    "0, 20, -2, 1",
+    "0, 20, -2, 2",
+    "0, 20, 0, 39",
+    "0, 20, 0, 40",
+    "0, 21, 0, 0",
+    "-5, 15, -1, 5",
+    "-5, 15, -1, 4",
+    "0, 3, -2147483648, 7",
+    "0, 2, 1, -1",
+    "7, 7, 1, -1",
+    "2147483640, 2147483647, 2, -2",
+    "0, 5, 1073741824, 0"
+  })
+  void hoistedChecksLoseNoFaultAndInventNone(int begin, int end, int scale, int shift) {
+    int[][] rows = new int[20][];
+    Arrays.setAll(rows, row -> new Random(row).ints(40).toArray());
+    int[] expected = new int[20];
+    Set<String> possibleFaults = new HashSet<>();
+    for (int i = begin; i < end; i++) {
+      try {
+        expected[i - begin] = rows[i & 1][shift - i * scale] + rows[end - 1 - i][(i - begin) << 1];
+      } catch (ArrayIndexOutOfBoundsException e) {
+        possibleFaults.add(e.getMessage());
+      }
+    }
+    int[] out = new int[20];
+    Runnable launch =
+        () ->
+            KERNELS.linear(
+                League.of(1).teamSize(1).vectorLength(2), begin, end, scale, shift, rows, out);
+    if (possibleFaults.isEmpty()) {
+      launch.run();
+      assertThat(out).isEqualTo(expected);
+    } else {
+      assertThat(faultOf(launch).getCause().getMessage()).isIn(possibleFaults);
+    }
   }
 
   @GpuKernel

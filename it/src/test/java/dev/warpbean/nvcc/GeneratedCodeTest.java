@@ -15,6 +15,11 @@ class GeneratedCodeTest {
   @TempDir Path folder;
 
   private String ptx(String members) throws Exception {
+    compile("-ptx", members);
+    return Files.readString(folder.resolve("META-INF/warpbean/Demo.ptx"));
+  }
+
+  private void compile(String action, String members) throws Exception {
     Path nvcc = Tools.nvcc();
     Tools.javac(
         Files.writeString(
@@ -22,10 +27,15 @@ class GeneratedCodeTest {
             "import dev.warpbean.*; import dev.warpbean.device.*; class Demo {\n" + members + "}"));
     assertThat(
             Tools.run(
-                new ProcessBuilder(nvcc.toString(), "-std=c++17", "-arch=sm_90", "-ptx", "Demo.cu")
+                new ProcessBuilder(
+                        nvcc.toString(),
+                        "-std=c++17",
+                        "-arch=sm_90",
+                        "-lineinfo",
+                        action,
+                        "Demo.cu")
                     .directory(folder.resolve("META-INF/warpbean").toFile())))
         .isEmpty();
-    return Files.readString(folder.resolve("META-INF/warpbean/Demo.ptx"));
   }
 
   @Test
@@ -45,6 +55,55 @@ class GeneratedCodeTest {
             "atom.global.inc.u32",
             "atom.global.xor.b32")
         .doesNotContain(".cas.");
+  }
+
+  @Test
+  void patternsUseSixteenByteAccessesAndNoLocalMemory() throws Exception {
+    String[] kernels =
+        ptx("""
+        record Triple(int a, int b, int c) {}
+        @GpuMap static Triple spread(int a, double b) { return new Triple(a, (int) b, 0); }
+        @GpuReduce static float add(float a, float b) { return a + b; }
+        """)
+            .split("\\.entry ", -1);
+    assertThat(kernels)
+        .filteredOn(kernel -> kernel.matches("(?s)Demo_(spread|add|add_scan)\\(.*"))
+        .hasSize(3)
+        .allSatisfy(
+            kernel ->
+                assertThat(kernel).containsPattern("ld\\.global\\.v4").doesNotContain(".local"));
+    assertThat(kernels)
+        .filteredOn(kernel -> kernel.matches("(?s)Demo_(spread|add_scan)\\(.*"))
+        .allSatisfy(kernel -> assertThat(kernel).containsPattern("st\\.global(\\.wb)?\\.v4"));
+  }
+
+  @Test
+  void theLargestValuesFitAndEveryHeaderCanBeDeviceLinked() throws Exception {
+    compile(
+        "-dc",
+        """
+        record Eight<T>(T a, T b, T c, T d, T e, T f, T g, T h) {}
+        record Odd(byte a, byte b, byte c) {}
+        @GpuReduce static Eight<Eight<Long>> last(Eight<Eight<Long>> a, Eight<Eight<Long>> b) { return b; }
+        @GpuReduce static Odd last(Odd a, Odd b) { return b; }
+        @GpuMap static boolean odd(int x) { return x % 2 != 0; }
+        @GpuKernel static void team(Team team) { team.oncePerTeam(() -> System.out.println(1)); }
+        @GpuKernel static void parent(int[] a) { ChildLaunch.grid(1).run(() -> a[0] = Block.reduce(1, Integer::sum)); }
+        """);
+    assertThat(folder.resolve("META-INF/warpbean/Demo.o")).isNotEmptyFile();
+  }
+
+  @Test
+  void kernelsHaveReadableNamesAndJavaLines() throws Exception {
+    assertThat(
+            ptx(
+                """
+                @GpuKernel static void k(int[] a) {
+                  a[0] = a[1] / 3;
+                }
+                """))
+        .contains(".entry Demo_k(")
+        .containsPattern("(?s)\\.loc\\s+1 3 .*\\.file\\s+1 \"[^\"]*Demo.java\"");
   }
 
   @Test

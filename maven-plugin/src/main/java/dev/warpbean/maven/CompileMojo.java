@@ -18,8 +18,17 @@ public final class CompileMojo extends CudaMojo {
   @Parameter(defaultValue = "${project.packaging}", readonly = true)
   private String packaging = "jar";
 
+  /** Where the hand-written {@code .cu} files are. Each gets a fatbin, for {@code CudaKernel}. */
+  @Parameter(property = "cuda.sourceDirectory", defaultValue = "${project.basedir}/src/main/cuda")
+  private @Nullable File sourceDirectory;
+
   /** For Maven. */
   public CompileMojo() {}
+
+  @Override
+  File handWritten() {
+    return requireNonNull(sourceDirectory);
+  }
 
   @Override
   File classes() {

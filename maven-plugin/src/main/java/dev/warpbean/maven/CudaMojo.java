@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildException;
 import dev.warpbean.maven.internal.FatbinBuild;
+import dev.warpbean.maven.internal.HandWrittenFiles;
 import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.Nvcc;
 import dev.warpbean.maven.internal.NvccLocator;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -67,7 +69,10 @@ abstract class CudaMojo extends AbstractMojo {
   /** The folder that javac wrote to. */
   abstract File classes();
 
-  /** What to say when that folder holds no kernels. */
+  /** The folder of the hand-written {@code .cu} files. */
+  abstract File handWritten();
+
+  /** What to say when there are no kernels. */
   abstract void noKernels(Path classes);
 
   @Override
@@ -84,11 +89,14 @@ abstract class CudaMojo extends AbstractMojo {
   private void build(Path classes) throws BuildException, IOException {
     if (!Set.of("fail", "warn").contains(ifMissing)) {
       throw new BuildException("cuda.ifMissing must be fail or warn, not \"" + ifMissing + "\".");
-    } else if (skip) {
+    }
+    List<KernelFile> files =
+        new ArrayList<>(HandWrittenFiles.findIn(handWritten().toPath(), classes));
+    if (skip) {
       getLog().info("Skipping nvcc: the kernels will run only on the JVM backend.");
       return;
     }
-    List<KernelFile> files = KernelFile.findIn(classes);
+    files.addAll(KernelFile.findIn(classes));
     if (files.isEmpty()) {
       noKernels(classes);
       return;

@@ -20,6 +20,12 @@ public final class TestCompileMojo extends CudaMojo {
   @Parameter(defaultValue = "${maven.test.skip}", readonly = true)
   private boolean testsSkipped;
 
+  /** Where the hand-written {@code .cu} files are. Each gets a fatbin, for {@code CudaKernel}. */
+  @Parameter(
+      property = "cuda.testSourceDirectory",
+      defaultValue = "${project.basedir}/src/test/cuda")
+  private @Nullable File testSourceDirectory;
+
   /** For Maven. */
   public TestCompileMojo() {}
 
@@ -28,6 +34,11 @@ public final class TestCompileMojo extends CudaMojo {
     if (!testsSkipped) {
       super.execute();
     }
+  }
+
+  @Override
+  File handWritten() {
+    return requireNonNull(testSourceDirectory);
   }
 
   @Override

@@ -161,9 +161,61 @@ class DiagnosticsTest {
       @GpuFunction static <T> int generic(T t) { return t.toString().length(); } // STRING
       """;
 
+  private static final String PATTERNS =
+      """
+      @GpuReduce static float add(float a, float b) { return a + b; }
+      @GpuReduce static int add(int a, int b) { return a + b; }
+      @GpuReduce static float mixed(float a, double b) { return a; } // PATTERN_SIGNATURE
+      @GpuReduce static float lone(float a) { return a; } // PATTERN_SIGNATURE
+      @GpuReduce static Float boxes(Float a, Float b) { return a; } // PATTERN_SIGNATURE
+      record Eight<T>(T a, T b, T c, T d, T e, T f, T g, T h) {}
+      record Two<T>(T a, T b) {}
+      @GpuReduce static Two<Eight<Eight<Long>>> big(Two<Eight<Eight<Long>>> a, Two<Eight<Eight<Long>>> b) { return a; } // PARAMETERS_TOO_LARGE
+      @GpuMap static int wide(Two<Two<Eight<Eight<Long>>>> a, Two<Two<Eight<Eight<Long>>>> b) { return 1; } // PARAMETERS_TOO_LARGE
+      @GpuMap float instance(float x) { return x; } // PATTERN_SIGNATURE
+      @GpuMap static void nothing(float x) {} // PATTERN_SIGNATURE
+      @GpuMap static float[] array(float[] x) { return x; } // PATTERN_SIGNATURE
+      @GpuMap static <T> int generic(T x) { return 1; } // PATTERN_SIGNATURE
+      @GpuMap(name = "a b") static int named(int x) { return x; } // PATTERN_SIGNATURE
+      @GpuMap static int narrow(@GpuMap.Index int i) { return i; } // PATTERN_SIGNATURE
+      @GpuMap private static int hidden(int x) { return x; } // PRIVATE_KERNEL
+      @GpuMap static int text(String s) { return 1; } // PARAMETER_TYPE
+      @GpuMap(reducedBy = "add") static double square(double x) { return x * x; } // NO_REDUCTION
+      @GpuMap @GpuReduce static long max(long a, long b) { return a; } // NAME_CLASH
+      @GpuMap static float addAlong(float x) { return x; } // NAME_CLASH
+      @GpuMap static int first(int x) { return x; }
+      @GpuMap static int first(int[] all) { return all[0]; } // NAME_CLASH
+      @GpuMap static int where(int x) { return x + GlobalIdx.x(); } // THREADS_IN_PATTERN
+      static void pause() { Block.sync(); } // THREADS_IN_PATTERN
+      @GpuReduce static short waits(short a, short b) { pause(); return a; }
+      @GpuMap static int shares(int x) { return Shared.ints(4)[x]; } // THREADS_IN_PATTERN
+      @GpuMap(reducedBy = "add") static int allocates(int x) { new Object(); return x; } // ALLOCATION
+      """;
+
+  private static final String TEAMS =
+      """
+      @GpuReduce static int add(int a, int b) { return a + b; }
+      @GpuKernel static int unreduced(Team team) { return 1; } // KERNEL_RESULT
+      @GpuKernel(reducedBy = "add") static int noTeam() { return 1; } // KERNEL_RESULT
+      @GpuKernel(reducedBy = "add") static long otherType(Team team) { return 1; } // NO_REDUCTION
+      @GpuKernel(reducedBy = "add") static void noValue(Team team) {} // NO_REDUCTION
+      @GpuKernel(block = 64) static void sized(Team team) {} // TEAM_BLOCK
+      @GpuKernel static void second(int n, Team team) {} // PARAMETER_TYPE
+      @GpuKernel static void k(Team team, int[] a) {
+        Shared.dynamicInts()[0] = 1; // NOT_IN_TEAM
+        team.threads(0, 9).forEach(i -> team.lanes(0, 9).forEach(j -> a[j] = i));
+        team.threads(0, 9).forEach(i -> team.oncePerThread(() -> a[i] = team.rank()));
+        team.threads(0, 9).forEach(i -> team.barrier()); // TEAM_NESTING
+        team.threads(0, 9).forEach(i -> team.threads(0, 9).forEach(j -> {})); // TEAM_NESTING
+        team.lanes(0, 9).forEach(i -> team.lanes(0, 9).forEach(j -> {})); // TEAM_NESTING
+        team.oncePerTeam(() -> team.broadcastToLanes(() -> 1)); // TEAM_NESTING
+        team.oncePerThread(() -> team.scratch().ints(1)); // TEAM_NESTING
+      }
+      """;
+
   @Test
   void oneBuildReportsEveryProblemAtItsLine() {
-    for (String members : List.of(DECLARATIONS, LANGUAGE, THREADS)) {
+    for (String members : List.of(DECLARATIONS, LANGUAGE, THREADS, PATTERNS, TEAMS)) {
       List<String> expected = new ArrayList<>();
       List<String> lines = members.lines().toList();
       for (String line : lines) {

@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class IntrinsicsTest {
   /** The front end translates these itself, because they need constants or a new kernel. */
   private static final Pattern BUILT_IN =
-      Pattern.compile("Shared\\..*|Span\\..*|FloatUnaryOperator\\..*|ChildLaunch\\.run");
+      Pattern.compile(
+          "Shared\\..*|Span\\..*|FloatUnaryOperator\\..*|PrefixConsumer\\..*|ChildLaunch\\.run");
 
   @Test
   void everyPublicMethodOfTheDevicePackageIsBound() {

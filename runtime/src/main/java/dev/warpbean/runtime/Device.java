@@ -3,6 +3,7 @@ package dev.warpbean.runtime;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HandWritten;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.Queue;
 import dev.warpbean.runtime.internal.Shape;
@@ -32,6 +33,7 @@ public final class Device extends ArrayFactory implements AutoCloseable {
   private final Lifetime lifetime = new Lifetime("The device");
   private final Set<AutoCloseable> owned = ConcurrentHashMap.newKeySet();
   private final Map<KernelClass, KernelInfo[]> loaded = new ConcurrentHashMap<>();
+  private final Map<List<Object>, KernelInfo> handWritten = new ConcurrentHashMap<>();
   private final Map<Thread, Recording> recordings = new ConcurrentHashMap<>();
   private final Stream defaultStream;
   private @Nullable Stream service;
@@ -210,9 +212,17 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     return whileOpen(() -> loaded.computeIfAbsent(kernels, this::loadAll));
   }
 
+  KernelInfo load(HandWritten kernel, List<HandWritten.Argument> arguments) {
+    return whileOpen(
+        () ->
+            handWritten.computeIfAbsent(
+                List.of(kernel, arguments),
+                absent -> new KernelInfo(kernel.output(), backend.load(kernel, arguments), this)));
+  }
+
   private KernelInfo[] loadAll(KernelClass kernels) {
     return backend.load(kernels).stream()
-        .map(kernel -> new KernelInfo(kernels.manifest(), kernel, this))
+        .map(kernel -> new KernelInfo(kernels.manifest().output(), kernel, this))
         .toArray(KernelInfo[]::new);
   }
 

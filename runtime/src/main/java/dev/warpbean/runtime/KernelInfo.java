@@ -1,8 +1,10 @@
 package dev.warpbean.runtime;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.warpbean.runtime.internal.BuildOutput;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.LoadedKernel;
-import dev.warpbean.runtime.internal.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,15 +18,15 @@ public final class KernelInfo {
 
   final KernelSpec spec;
   final LoadedKernel loaded;
-  private final Manifest manifest;
+  private final BuildOutput output;
   private final Device device;
   private volatile @Nullable Choice lastChoice;
 
   private record Choice(int sharedBytes, int blockSize) {}
 
-  KernelInfo(Manifest manifest, LoadedKernel loaded, Device device) {
+  KernelInfo(BuildOutput output, LoadedKernel loaded, Device device) {
     this.device = device;
-    this.manifest = manifest;
+    this.output = output;
     this.spec = loaded.spec();
     this.loaded = loaded;
   }
@@ -74,9 +76,13 @@ public final class KernelInfo {
     return loaded.resources().architecture();
   }
 
-  /** The CUDA C++ that was generated for the kernel's class. */
+  /** The CUDA C++ of the kernel's class, or of its hand-written file. */
   public String cudaSource() {
-    return manifest.cudaSource();
+    return new String(
+        output
+            .read(".cu")
+            .orElseThrow(() -> new DeviceException(output.path() + ".cu was left out of the jar.")),
+        UTF_8);
   }
 
   /** The share of the device's thread slots, from 0 to 1, that such blocks fill. */

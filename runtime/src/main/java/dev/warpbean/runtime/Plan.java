@@ -10,8 +10,6 @@ import dev.warpbean.runtime.internal.ParameterSpec;
 import dev.warpbean.runtime.internal.PrimitiveType;
 import dev.warpbean.runtime.internal.Shape;
 import dev.warpbean.runtime.internal.Strides;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -92,12 +90,12 @@ final class Plan implements Work, AutoCloseable {
               operand.array.view, Strides.of(operand.array.view.shape(), operand.over));
     } else {
       Value value = (Value) given;
-      // Also refuses a record with a null in it, before any step has run.
-      ByteBuffer bytes = value.type.encoded(value.value);
+
       if (parameter.kind() == ParameterSpec.Kind.PRIMITIVE) {
-        arguments.bits[index] =
-            ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder()).put(bytes).getLong(0);
+        arguments.bits[index] = ((PrimitiveType) value.type).bits(value.value);
       } else {
+        // Refuses a record with a null in it, before any step has run.
+        value.type.encoded(value.value);
         arguments.types[index] = value.type;
         arguments.objects[index] =
             parameter.kind() == ParameterSpec.Kind.OPERAND

@@ -125,8 +125,8 @@ class CudaBackendTest {
     driver.errors.put("cuModuleLoadData", DriverException.UNSUPPORTED_PTX_VERSION);
     assertUnusable(
         MANIFEST, FATBIN, STAMP, "supports CUDA 12.4", "nvcc 13.0.88", "Update the driver");
-    driver.errors.put("cuModuleLoadData", 999);
-    assertUnusable(MANIFEST, FATBIN, STAMP, "cuModuleLoadData failed with SOME_ERROR (999)");
+    driver.errors.put("cuModuleLoadData", 218);
+    assertUnusable(MANIFEST, FATBIN, STAMP, "cuModuleLoadData failed with SOME_ERROR (218)");
   }
 
   @Test

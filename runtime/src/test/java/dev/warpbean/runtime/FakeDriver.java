@@ -24,6 +24,8 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class FakeDriver implements Driver {
   static final long CAPACITY = 1 << 20;
+  private static final DeviceInfo INFO =
+      new DeviceInfo(0, "Fake GPU", "sm_86", "GPU-0", 2 * CAPACITY, 2, 1536, 99 << 10);
 
   final Set<Object> live =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -96,7 +98,7 @@ final class FakeDriver implements Driver {
 
   @Override
   public DeviceInfo info() {
-    return new DeviceInfo(0, "Fake GPU", "sm_86", "GPU-0", 2 * CAPACITY, 2, 1536, 99 << 10);
+    return INFO;
   }
 
   @Override

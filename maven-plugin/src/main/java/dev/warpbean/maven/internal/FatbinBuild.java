@@ -7,21 +7,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 
 /**
@@ -39,13 +34,13 @@ public record FatbinBuild(
     Consumer<String> warning) {
   public void run(List<KernelFile> files) throws BuildException, IOException {
     Files.createDirectories(cache);
-    String shared = nvcc.version() + fingerprint(userHeaders);
+    String shared = nvcc.version() + Folders.fingerprint(userHeaders);
     Map<KernelFile, Path> cached = new LinkedHashMap<>();
     for (KernelFile file : files) {
       cached.put(
           file,
           cache.resolve(
-              hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8))
+              Folders.hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8))
                   + ".fatbin"));
     }
     ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
@@ -62,8 +57,10 @@ public record FatbinBuild(
     } finally {
       pool.shutdownNow();
     }
-    for (Path old : contents(cache)) {
-      if (!cached.containsValue(old) && !old.equals(cache)) {
+    for (Path old : Folders.contents(cache)) {
+      if (!cached.containsValue(old)
+          && !old.equals(cache)
+          && cached.values().stream().map(FatbinBuild::signaturesOf).noneMatch(old::equals)) {
         Files.delete(old);
       }
     }
@@ -77,33 +74,68 @@ public record FatbinBuild(
     info.accept("Compiling " + file.name() + " for " + call(file).architectures());
     Path work = Files.createTempDirectory("warpbean");
     try {
-      Files.copy(file.file(".cu"), work.resolve(NvccCall.SOURCE));
-      copy(file.folder().resolve("warpbean"), work.resolve("warpbean"));
-      copy(userHeaders, work.resolve(NvccCall.USER_HEADERS));
+      stageSource(file, work);
+      Folders.copy(userHeaders, work.resolve(NvccCall.USER_HEADERS));
       for (List<String> command : call(file).commands()) {
         String output = nvcc.run(command, work);
         if (!output.isEmpty()) {
           warning.accept("nvcc on " + file.name() + ":\n" + output);
         }
       }
+      Files.writeString(
+          signaturesOf(fatbin),
+          file.handWritten() == null
+              ? ""
+              : PtxSignatures.of(
+                  new String(Files.readAllBytes(work.resolve(NvccCall.PTX)), UTF_8)));
       Path partial =
           Files.copy(
               work.resolve(NvccCall.OUTPUT),
-              cache.resolve(file.name() + ".partial"),
+              fatbin.resolveSibling(fatbin.getFileName() + ".partial"),
               StandardCopyOption.REPLACE_EXISTING);
       return Files.move(partial, fatbin, StandardCopyOption.ATOMIC_MOVE);
     } catch (BuildException e) {
-      throw new BuildException("Cannot compile " + file.file(".cu") + ". " + e.getMessage(), e);
+      throw new BuildException(
+          "Cannot compile "
+              + Objects.requireNonNullElse(file.handWritten(), file.file(".cu"))
+              + ". "
+              + e.getMessage(),
+          e);
     } finally {
-      for (Path leftover : contents(work)) {
+      for (Path leftover : Folders.contents(work)) {
         Files.delete(leftover);
       }
     }
   }
 
+  private static void stageSource(KernelFile file, Path work) throws IOException {
+    Path original = file.handWritten();
+    if (original == null) {
+      Folders.copy(file.folder().resolve("warpbean"), work.resolve("warpbean"));
+      Files.copy(file.file(".cu"), work.resolve(NvccCall.SOURCE));
+      return;
+    }
+    // Through an include, nvcc's messages and Nsight name the file itself, and its own includes
+    // resolve.
+    Path root = original;
+    for (int depth = Path.of(file.name()).getNameCount(); depth > 0; depth--) {
+      root = requireNonNull(root.getParent());
+    }
+    Folders.copy(root, work.resolve(NvccCall.HAND_WRITTEN));
+    Files.writeString(
+        work.resolve(NvccCall.SOURCE),
+        "#include \"" + NvccCall.HAND_WRITTEN + "/" + file.name() + ".cu\"\n");
+  }
+
+  private static Path signaturesOf(Path fatbin) {
+    return fatbin.resolveSibling(fatbin.getFileName() + ".signatures");
+  }
+
   private NvccCall call(KernelFile file) {
     return new NvccCall(
-        file.deviceLink() ? architectures.asMachineCode() : architectures, file.deviceLink());
+        file.deviceLink() ? architectures.asMachineCode() : architectures,
+        file.deviceLink(),
+        file.handWritten() != null);
   }
 
   /** The stamp is what the runtime checks the fatbin against. */
@@ -120,17 +152,10 @@ public record FatbinBuild(
             "format=1",
             "nvcc=" + nvcc.version(),
             "source=" + file.sourceHash(),
-            "");
-    writeIfChanged(file.file(".fatbin"), image);
-    writeIfChanged(file.file(".stamp"), stamp.getBytes(UTF_8));
+            Files.readString(signaturesOf(fatbin)));
+    Folders.writeIfChanged(file.file(".fatbin"), image);
+    Folders.writeIfChanged(file.file(".stamp"), stamp.getBytes(UTF_8));
     return fatbin;
-  }
-
-  /** A new timestamp would make Maven rebuild the jar and all that depends on it. */
-  private static void writeIfChanged(Path file, byte[] content) throws IOException {
-    if (!Files.exists(file) || !Arrays.equals(content, Files.readAllBytes(file))) {
-      Files.write(file, content);
-    }
   }
 
   private static void await(Future<Path> build) throws BuildException, IOException {
@@ -144,44 +169,6 @@ public record FatbinBuild(
         throw failure;
       }
       throw new IOException(e.getCause());
-    }
-  }
-
-  private static String fingerprint(Path folder) throws IOException {
-    StringBuilder fingerprint = new StringBuilder();
-    for (Path file : contents(folder)) {
-      if (Files.isRegularFile(file)) {
-        fingerprint.append(folder.relativize(file)).append(hash(Files.readAllBytes(file)));
-      }
-    }
-    return fingerprint.toString();
-  }
-
-  private static void copy(Path folder, Path target) throws IOException {
-    for (Path file : contents(folder)) {
-      if (Files.isRegularFile(file)) {
-        Path copy = target.resolve(folder.relativize(file));
-        Files.createDirectories(requireNonNull(copy.getParent()));
-        Files.copy(file, copy);
-      }
-    }
-  }
-
-  /** Everything in a folder that may not exist, and the folder; each before its parent. */
-  private static List<Path> contents(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> all = Files.walk(folder)) {
-      return all.sorted(Comparator.reverseOrder()).toList();
-    }
-  }
-
-  private static String hash(byte[] bytes) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes), 0, 16);
-    } catch (NoSuchAlgorithmException e) {
-      throw new LinkageError("Every JDK has SHA-256", e);
     }
   }
 }

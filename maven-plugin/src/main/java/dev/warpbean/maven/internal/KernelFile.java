@@ -9,14 +9,18 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One class's generated CUDA source, as its manifest describes it.
+ * One class's generated CUDA source, as its manifest describes it; or the copy of a hand-written
+ * one.
  *
  * @param name of its files, without their endings
  * @param sourceHash covers the source and Warpbean's headers
+ * @param handWritten the original, if it is hand-written
  */
-public record KernelFile(Path folder, String name, String sourceHash, boolean deviceLink) {
+public record KernelFile(
+    Path folder, String name, String sourceHash, boolean deviceLink, @Nullable Path handWritten) {
   private static final int FORMAT = 1;
   private static final String MANIFEST = ".manifest";
 
@@ -39,7 +43,8 @@ public record KernelFile(Path folder, String name, String sourceHash, boolean de
                 folder,
                 withoutEnding(manifest),
                 entries.getProperty("source", ""),
-                Boolean.parseBoolean(entries.getProperty("deviceLink"))));
+                Boolean.parseBoolean(entries.getProperty("deviceLink")),
+                null));
       } else {
         Files.delete(manifest);
         Files.deleteIfExists(folder.resolve(withoutEnding(manifest) + ".cu"));

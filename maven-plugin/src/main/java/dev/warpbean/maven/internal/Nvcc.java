@@ -46,8 +46,12 @@ public record Nvcc(Path program, String version, List<String> knownArchitectures
     Path log = Files.createTempFile("nvcc", ".log");
     Process process = null;
     try {
+      ProcessBuilder builder = new ProcessBuilder(command);
+      // Line information holds absolute paths. This name for the folder keeps its real one out of
+      // them.
+      builder.environment().put("PWD", "/proc/self/cwd");
       process =
-          new ProcessBuilder(command)
+          builder
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(log.toFile())

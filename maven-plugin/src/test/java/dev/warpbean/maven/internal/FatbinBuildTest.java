@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -38,8 +39,13 @@ class FatbinBuildTest {
             root.resolve("nvcc"),
             "#!/bin/sh\necho \"$*\" >>'"
                 + runs
-                + "'\ngrep broken kernels.cu && exit 1\ncp kernels.cu kernels.fatbin\n");
+                + "'\n"
+                + "grep broken kernels.cu && exit 1\n"
+                + "cp kernels.cu kernels.fatbin\n"
+                + "cat cuda/*/*.cu >kernels.ptx 2>/dev/null || true\n");
     assertThat(script.toFile().setExecutable(true)).isTrue();
+    List<KernelFile> files = new ArrayList<>(KernelFile.findIn(root.resolve("classes")));
+    files.addAll(HandWrittenFiles.findIn(root.resolve("sources"), root.resolve("classes")));
     new FatbinBuild(
             new Nvcc(script, "13.0", List.of()),
             new Architectures(List.of("sm_90", "compute_80")),
@@ -47,7 +53,7 @@ class FatbinBuildTest {
             root.resolve("cache"),
             progress -> {},
             warning -> {})
-        .run(KernelFile.findIn(root.resolve("classes")));
+        .run(files);
     return Files.readAllLines(runs);
   }
 
@@ -74,6 +80,31 @@ class FatbinBuildTest {
     assertThat(build()).isEmpty();
     assertThat(output("").toFile().list())
         .containsExactlyInAnyOrder("A.cu", "A.manifest", "A.fatbin", "A.stamp");
+  }
+
+  @Test
+  void aHandWrittenFileGetsItsKernelsSignaturesAndLeavesNothingStale() throws Exception {
+    Path source = Files.createDirectories(root.resolve("sources/two words")).resolve("own.cu");
+    Files.writeString(
+        source,
+        ".visible .entry k(\r\n"
+            + ".param .u64 .ptr .align 1 a,\n"
+            + ".param .align 8 .b8 b[24],\n"
+            + ".param .f32 c\n"
+            + ")\n"
+            + ".entry none()\n");
+    assertThat(build()).hasSize(2).allMatch(run -> run.contains("-lineinfo"));
+    assertThat(build()).isEmpty();
+    assertThat(output("cuda/two words/own.stamp"))
+        .content()
+        .contains("kernel.k=int64, struct of 24 bytes, float32\n", "kernel.none=\n");
+
+    Files.writeString(source, "changed, in a build that does not run nvcc");
+    HandWrittenFiles.findIn(root.resolve("sources"), root.resolve("classes"));
+    assertThat(output("cuda/two words").toFile().list()).containsExactly("own.cu");
+    Files.delete(source);
+    assertThat(build()).isEmpty();
+    assertThat(output("cuda/two words")).isEmptyDirectory();
   }
 
   @Test

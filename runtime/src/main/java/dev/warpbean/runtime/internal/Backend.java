@@ -38,5 +38,7 @@ public interface Backend {
   /** The class's kernels, in the manifest's order. */
   List<LoadedKernel> load(KernelClass kernels);
 
+  LoadedKernel load(HandWritten kernel, List<HandWritten.Argument> arguments);
+
   void close();
 }

@@ -36,7 +36,8 @@ public record KernelSpec(
     MAP,
     REDUCE,
     REDUCE_STRIDED,
-    SCAN
+    SCAN,
+    HAND_WRITTEN
   }
 
   static KernelSpec read(Entries entries) {
@@ -52,7 +53,7 @@ public record KernelSpec(
     return new KernelSpec(
         entries.text("name"),
         entries.text("symbol"),
-        entries.has("role") ? Role.valueOf(entries.text("role")) : Role.KERNEL,
+        entries.has("role") ? entries.parsed("role", Role::valueOf) : Role.KERNEL,
         block,
         entries.number("sharedBytes"),
         entries.number("dynamicElementBytes"),

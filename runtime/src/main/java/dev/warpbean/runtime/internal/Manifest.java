@@ -1,8 +1,5 @@
 package dev.warpbean.runtime.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.warpbean.runtime.DeviceException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -48,13 +45,5 @@ public record Manifest(BuildOutput output, Entries entries, List<KernelSpec> ker
   /** A place that can fault or print. They are numbered from 1. */
   public Entries site(int number) {
     return entries.under("site." + number);
-  }
-
-  public String cudaSource() {
-    return new String(
-        output
-            .read(".cu")
-            .orElseThrow(() -> new DeviceException(output.path() + ".cu was left out of the jar.")),
-        UTF_8);
   }
 }

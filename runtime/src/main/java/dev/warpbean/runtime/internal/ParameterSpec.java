@@ -15,7 +15,9 @@ public record ParameterSpec(String name, Kind kind, String layout, int rank, boo
     /** A map's {@link Operand}. */
     OPERAND,
     /** The place in a map's result, which takes no argument. */
-    INDEX
+    INDEX,
+    /** An array for a hand-written kernel. */
+    POINTER
   }
 
   static ParameterSpec read(Entries entries) {

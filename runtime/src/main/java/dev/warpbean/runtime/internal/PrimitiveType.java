@@ -1,8 +1,10 @@
 package dev.warpbean.runtime.internal;
 
+import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The eight primitives as elements. */
 public enum PrimitiveType implements ElementType {
@@ -33,6 +35,19 @@ public enum PrimitiveType implements ElementType {
       element = element.getComponentType();
     }
     return ofLayout(element.getName());
+  }
+
+  public static Optional<PrimitiveType> ofBox(Object value) {
+    Class<?> unboxed = MethodType.methodType(value.getClass()).unwrap().returnType();
+    return unboxed.isPrimitive() ? Optional.of(ofLayout(unboxed.getName())) : Optional.empty();
+  }
+
+  /** The reverse of {@link #box}. */
+  public long bits(Object value) {
+    return ByteBuffer.allocate(Long.BYTES)
+        .order(ByteOrder.nativeOrder())
+        .put(encoded(value))
+        .getLong(0);
   }
 
   @Override

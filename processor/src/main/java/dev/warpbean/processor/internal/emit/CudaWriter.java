@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class CudaWriter {
   private static final Pattern IDENTIFIER = Pattern.compile("(?<![\\w$:.])[A-Za-z_]\\w*");
 
-  private static final int MOST_THREADS = 1024;
+  /**
+   * A team of any size must be able to run. Without the 1, nvcc gives up registers to fit two of
+   * the largest.
+   */
+  private static final String TEAM_BOUNDS = "1024, 1";
 
   private final KernelClass kernelClass;
   private final Program program;
@@ -141,15 +145,14 @@ public final class CudaWriter {
     List<Integer> block = kernel == null ? List.of() : kernel.block();
     String head = "static __device__ " + (function.outOfLine() ? "__noinline__ " : "") + result;
     if (entry) {
-      // A team of any size must be able to run, whatever registers that leaves it.
-      long threads =
+      String bounds =
           kernel != null && kernel.role() == Entry.Role.TEAM
-              ? MOST_THREADS
-              : block.isEmpty() ? 0 : Unit.capacity(block);
+              ? TEAM_BOUNDS
+              : block.isEmpty() ? "" : Long.toString(Unit.capacity(block));
       head =
           (kernel == null ? "" : "extern \"C\" ")
               + "__global__ void"
-              + (threads == 0 ? "" : " __launch_bounds__(" + threads + ")");
+              + (bounds.isEmpty() ? "" : " __launch_bounds__(" + bounds + ")");
     }
     functions.add("");
     functions.add(

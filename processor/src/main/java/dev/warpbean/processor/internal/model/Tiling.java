@@ -20,7 +20,7 @@ public record Tiling(int block, int vector, int rows) {
   private static final int MOST_ROWS = 8;
   private static final int MOST_ELEMENTS = 32;
 
-  static final Tiling STRIDED = new Tiling(256, 4, 4);
+  static final Tiling STRIDED = new Tiling(256, 4, 8);
 
   static Tiling ofMap(List<Type> arrays) {
     return new Tiling(256, vector(arrays), 1);

@@ -77,7 +77,8 @@ public record Needs(
     Map<Object, Expr.Apply> shared = new LinkedHashMap<>();
     Map<Object, Long> sizes = new HashMap<>();
     Type dynamicElement = null;
-    Pos gridSync = null;
+    boolean team = Nodes.in(program.function(entry).body()).applications().stream().anyMatch(apply -> apply.type() instanceof Type.Foreign foreign && foreign.name().equals(Placement.TEAM));
+Pos gridSync = null;
     boolean launchesChildren = false;
     boolean usesIntIndex = false;
     boolean usesLanes = false;
@@ -89,7 +90,8 @@ public record Needs(
             sharedKey(apply), Math.max(Layout.of(element).bytes(), bytes(element, array.sizes())));
       } else if (apply.op() == Op.Simple.DYNAMIC_SHARED) {
         Type element = apply.type().indexed();
-        if (dynamicElement != null && !dynamicElement.equals(element)) {
+        // In a team kernel the array is the scratch memory, and Placement refuses any other use.
+if (dynamicElement != null && !dynamicElement.equals(element) && !team) {
           report.accept(
               Problem.DYNAMIC_SHARED_TYPES.at(
                   apply.pos(), dynamicElement.label(), element.label()));

@@ -48,6 +48,7 @@ public final class Pipeline {
     program = program.map(FloatSquareRoots::apply);
     program = program.map(Checks::apply);
     program = Polls.apply(program, ids);
+    program = RangeBodies.apply(program, ids);
     program = program.map(CountedLoop::dropWrapping);
     Effects.Table effects = new Effects.Table(program);
     program = program.map(function -> Sequencer.apply(function, effects, ids));

@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 /** Refuses code that needs other threads where the threads that are running cannot give it. */
 final class Placement {
   private static final String DEVICE = "dev.warpbean.device.";
-  private static final Pattern ABOUT_THREADS =
+  static final String TEAM = DEVICE + "Team";
+private static final Pattern ABOUT_THREADS =
       Pattern.compile(
           Pattern.quote(DEVICE) + "(ThreadIdx|BlockIdx|BlockDim|GridDim|GlobalIdx|Warp|Shuffles)");
 

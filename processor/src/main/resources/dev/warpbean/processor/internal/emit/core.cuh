@@ -145,8 +145,8 @@ class Thread {
   template <class T>
   WB_INLINE T& at(Span<T> span, i64 index, int site) {
     bool bad = (u64) index >= (u64) span.length;
-    index_high_ = bad && !site_ ? (u32) (index >> 32) : index_high_;
-    length_high_ = bad && !site_ ? (u32) (span.length >> 32) : length_high_;
+    index_high_ = bad && !failed_ ? (u32) (index >> 32) : index_high_;
+    length_high_ = bad && !failed_ ? (u32) (span.length >> 32) : length_high_;
     note(bad, site, (u32) index, (u32) span.length);
     return span[bad ? 0 : index];
   }
@@ -158,9 +158,11 @@ class Thread {
   }
 
   WB_INLINE void poll() const {
-    if (__builtin_expect(site_ != 0, 0)) {
+    if (__builtin_expect(failed_, 0)) {
       send(site_, (u64) index_high_ << 32 | index_, (u64) length_high_ << 32 | length_);
     }
+    // So that nvcc works out the details only on the way to a report, and carries none round a loop.
+    site_ = index_ = length_ = index_high_ = length_high_ = 0;
   }
 
   WB_INLINE void watch() {
@@ -181,14 +183,16 @@ class Thread {
   WB_INLINE bool asserts() const { return launch.asserts != 0; }
 
  private:
-  int site_ = 0;
-  u32 index_ = 0, length_ = 0, index_high_ = 0, length_high_ = 0, passes_ = 0;
+  bool failed_ = false;
+  mutable u32 site_ = 0, index_ = 0, length_ = 0, index_high_ = 0, length_high_ = 0;
+  u32 passes_ = 0;
 
   WB_INLINE void note(bool bad, int site, u32 index, u32 length) {
-    bool first = bad && !site_;
+    bool first = bad && !failed_;
     index_ = first ? index : index_;
     length_ = first ? length : length_;
     site_ = first ? site : site_;
+    failed_ |= bad;
   }
 
   template <class... Words>

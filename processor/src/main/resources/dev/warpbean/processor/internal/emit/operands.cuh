@@ -33,8 +33,7 @@ struct alignas(widest_access(V * sizeof(T))) Pack {
     return pack;
   }
 
-  static WB_INLINE Pack load(const T* at, int count) {
-    if (count >= V && fits(at)) return aligned(at);
+  static WB_INLINE Pack gather(const T* at, int count) {
     Pack pack{};
 #pragma unroll
     for (int k = 0; k < V; k++) {
@@ -43,18 +42,33 @@ struct alignas(widest_access(V * sizeof(T))) Pack {
     return pack;
   }
 
-  WB_INLINE void store(T* at, int count) const {
-    if (alignof(Pack) == 16 && count >= V && fits(at)) {
-      uint4 words[(sizeof(Pack) + 15) / 16];
+  static WB_INLINE Pack load(const T* at, int count) { return count >= V && fits(at) ? aligned(at) : gather(at, count); }
+
+  WB_INLINE void store_aligned(T* at) const {
+    if constexpr (alignof(Pack) == 16) {
+      uint4 words[sizeof(Pack) / 16];
       memcpy(words, this, sizeof(Pack));
 #pragma unroll
-      for (int i = 0; i < sizeof(Pack) / 16; i++) __stwb((uint4*) at + i, words[i]);
-      return;
+      for (int i = 0; i < sizeof(Pack) / 16; i++) ((uint4*) at)[i] = words[i];
+    } else {
+      *(Pack*) at = *this;
     }
+  }
+
+  WB_INLINE void scatter(T* at, int count) const {
 #pragma unroll
     for (int k = 0; k < V; k++) {
       if (k < count) at[k] = v[k];
     }
+  }
+
+  // In global memory. With a plain store nvcc would merge the two ways into the narrow one.
+  WB_INLINE void store(T* at, int count) const {
+    if (alignof(Pack) != 16 || count < V || !fits(at)) return scatter(at, count);
+    uint4 words[(sizeof(Pack) + 15) / 16];
+    memcpy(words, this, sizeof(Pack));
+#pragma unroll
+    for (int i = 0; i < sizeof(Pack) / 16; i++) __stwb((uint4*) at + i, words[i]);
   }
 
   // Lets a loop that is not unrolled fill the pack, and still leave it in registers.
@@ -118,8 +132,11 @@ struct Operand {
 
   template <int V>
   WB_INLINE Pack<T, V> dense(i64 first) const {
-    Pack<T, V> pack = Pack<T, V>::repeated(strides.runs != 0 && is_uniform() ? *data : scalar);
-    if (!is_uniform()) pack = Pack<T, V>::aligned(data + first);
+    // A load under a branch would wait for the one before it, so a uniform operand loads blanks.
+    static __device__ const Pack<T, V> blanks{};
+    Pack<T, V> pack = Pack<T, V>::aligned(is_uniform() ? blanks.v : data + first);
+#pragma unroll
+    for (int k = 0; k < V; k++) pack.v[k] = is_uniform() ? scalar : pack.v[k];
     return pack;
   }
 
@@ -144,7 +161,9 @@ struct Operand {
 };
 
 template <class T>
-WB_INLINE Operand<T> operand(Span<T> span, const Strides& strides, T scalar) { return {span.data, strides, scalar}; }
+WB_INLINE Operand<T> operand(Span<T> span, const Strides& strides, T scalar) {
+  return {span.data, strides, strides.runs == 1 && strides.run[0].stride == 0 ? *span.data : scalar};
+}
 
 struct Index {
   template <int V> WB_INLINE bool is_dense(i64) const { return true; }

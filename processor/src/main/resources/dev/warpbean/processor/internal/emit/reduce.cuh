@@ -11,14 +11,7 @@ struct Same {
   WB_INLINE T operator()(T value) const { return value; }
 };
 
-// A warp's row is 32 packs, side by side.
-template <int V, class T, class Op>
-WB_INLINE T row_total(const Pack<T, V>& pack, int in_row, Op op) {
-  T own = total_of<V>(pack.v, in_row - lane_id() * V, op);
-  return combine(own, Lanes::whole_warp(), to_cover(in_row, V), op).total;
-}
-
-// A block takes a run, and each of its warps ROWS rows of that. Needs an inner size of 1.
+// A block takes a run, and each of its warps ROWS rows of 32 packs. Needs an inner size of 1.
 template <int BLOCK, int V, int ROWS, class T, class Op, class F, class... Operands>
 WB_INLINE void reduce_tiles(const Thread& thread, Span<T> result, T identity, i64 length, bool last, Op given, F f, Operands... operands) {
   constexpr int ROW = 32 * V, SHARE = ROWS * ROW, TILE = BLOCK / 32 * SHARE;
@@ -36,17 +29,17 @@ WB_INLINE void reduce_tiles(const Thread& thread, Span<T> result, T identity, i6
     for (int r = 0; r < ROWS; r++) {
       rows.v[r] = total_of<V>(apply<T, V>(element, V, operands.template dense<V>(first + r * ROW)...).v, V, op);
     }
-#pragma unroll
-    for (int r = 0; r < ROWS; r++) rows.v[r] = combine(rows.v[r], Lanes::whole_warp(), 32, op).total;
   } else if (in_share > 0) {
 #pragma unroll 1
     for (int r = 0; r < ROWS; r++) {
-      int in_row = count_from(r * ROW, in_share, ROW), count = count_from(lane_id() * V, in_row, V);
-      Pack<T, V> pack{};
-      if (count > 0) pack = apply<T, V>(element, count, operands.template pack<V>(first + r * ROW, count)...);
-      rows.shift_in(row_total(pack, in_row, op));
+      int count = count_from(r * ROW + lane_id() * V, in_share, V);
+      T own{};
+      if (count > 0) own = total_of<V>(apply<T, V>(element, count, operands.template pack<V>(first + r * ROW, count)...).v, count, op);
+      rows.shift_in(own);
     }
   }
+#pragma unroll 1
+  for (int r = 0; r < ROWS; r++) rows.shift_in(combine(rows.v[0], Lanes::whole_warp(), to_cover(in_share, V) - r * 32, op).total);
 
   __shared__ T shares[32];
   if (lane_id() == 0) shares[warp] = total_of<ROWS>(rows.v, to_cover(in_share, ROW), op);

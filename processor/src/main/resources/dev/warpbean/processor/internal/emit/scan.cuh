@@ -23,6 +23,7 @@ struct Totals {
   // Blocks start in order, so the one that publishes an earlier entry is running or has ended.
   WB_INLINE T await(const Thread& thread, u32 entry) const {
     u32 parts[WORDS];
+#pragma unroll 1
     for (u32 tries = 1;; tries++) {
       bool ready = true;
 #pragma unroll
@@ -48,6 +49,7 @@ struct Lookback {
 
   WB_INLINE explicit Lookback(int level) {
     u32 base = 0, entries = gridDim.x, own = blockIdx.x;
+#pragma unroll 1
     for (; level > 0; level--) {
       base += entries;
       entries = (entries + 31) / 32;
@@ -88,63 +90,82 @@ WB_INLINE T carry_into_tile(const Thread& thread, Totals<T> totals, T carry, Op 
   return carry;
 }
 
-// A block takes a tile, and each of its warps ROWS rows of 32 packs.
+// A thread's ROWS neighbouring packs. The padding spreads a warp's accesses over the banks.
+template <class T, int V, int ROWS>
+struct Share {
+  Pack<T, V> packs[ROWS];
+  uint4 padding;
+};
+
+// A block takes a tile. Warps read and write it in rows of 32 packs, and meanwhile keep it in shared
+// memory, where each thread can take a run of its own. Only the loads gain from being unrolled, and
+// anything more would slow every build.
 template <int BLOCK, int V, int ROWS, class T, class Op>
 WB_INLINE void scan(const Thread& thread, Span<T> result, T identity, bool inclusive, Span<i64> zeros, Op given, Flat<T> values) {
-  constexpr int ROW = 32 * V, SHARE = ROWS * ROW, TILE = BLOCK / 32 * SHARE;
+  constexpr int OWN = ROWS * V, ROW = 32 * V, WARP = 32 * OWN, TILE = BLOCK * OWN;
   auto op = polled(thread, given);
   const Lanes lanes = Lanes::whole_warp();
   const Totals<T> totals{(volatile u64*) zeros.data};
   i64 start = (i64) blockIdx.x * TILE;
-  int warp = threadIdx.x / 32, in_tile = count_from(start, result.length, TILE), in_share = count_from(warp * SHARE, in_tile, SHARE);
-  i64 first = start + warp * SHARE + lanes.rank * V;
-  int own = in_share - lanes.rank * V;
+  int warp = threadIdx.x / 32, in_tile = count_from(start, result.length, TILE), in_warp = count_from(warp * WARP, in_tile, WARP);
+  i64 first = start + warp * WARP + lanes.rank * V;
 
-  Pack<T, V> packs[ROWS];
-  if (in_share == SHARE && values.template is_dense<V>(start)) {
-#pragma unroll
-    for (int r = 0; r < ROWS; r++) packs[r] = values.template dense<V>(first + r * ROW);
-  } else {
-#pragma unroll
-    for (int i = 0; i < ROWS * V; i++) {
-      int at = i / V * ROW + i % V;
-      packs[i / V].v[i % V] = at < own ? values.at(first + at) : identity;
-    }
-  }
-  auto subtrees = [&](int r) {
-    return combine(total_of<V>(packs[r].v, own - r * ROW, op), lanes, to_cover(in_share, V) - r * 32, op);
+  __shared__ Share<T, V, ROWS> staged[ROWS > 1 ? BLOCK : 1];
+  Share<T, V, ROWS> unstaged;
+  Pack<T, V>* own = ROWS > 1 ? staged[threadIdx.x].packs : unstaged.packs;
+  auto in_row = [&](int r) -> Pack<T, V>& {
+    return ROWS > 1 ? staged[warp * 32 + r * (32 / ROWS) + lanes.rank / ROWS].packs[lanes.rank % ROWS] : *own;
   };
-  T rows[ROWS];
+  if (in_warp == WARP && values.template is_dense<V>(start)) {
 #pragma unroll
-  for (int r = 0; r < ROWS; r++) rows[r] = subtrees(r).total;
+    for (int r = 0; r < ROWS; r++) values.template dense<V>(first + r * ROW).store_aligned(in_row(r).v);
+  } else {
+#pragma unroll 1
+    for (int r = 0; r < ROWS; r++) in_row(r) = Pack<T, V>::gather(values.data + first + r * ROW, in_warp - lanes.rank * V - r * ROW);
+  }
+  __syncwarp();
 
-  __shared__ T shares[32], tile_carry;
-  if (lanes.rank == 0) shares[warp] = total_of<ROWS>(rows, to_cover(in_share, ROW), op);
+  int count = in_warp - lanes.rank * OWN, threads = to_cover(in_warp, OWN), warps = to_cover(in_tile, WARP);
+  Pack<T, ROWS> packs{};
+#pragma unroll 1
+  for (int r = 0; r < ROWS; r++) packs.shift_in(total_of<V>(Pack<T, V>::aligned(own[r].v).v, count - r * V, op));
+  Subtrees<T> near = combine(total_of<ROWS>(packs.v, to_cover(count, V), op), lanes, threads, op);
+
+  __shared__ T warp_totals[32], carries[32];
+  if (lanes.rank == 0) warp_totals[warp] = near.total;
   __syncthreads();
-  int present = to_cover(in_tile, SHARE);
-  Subtrees<T> tile = combine(shares[lanes.rank], lanes, present, op);
-  if (warp == 0 && blockIdx.x + 1 < gridDim.x) publish_tile(thread, totals, tile.total, op);
-  if (warp == 1) {
-    T carry = carry_into_tile(thread, totals, identity, op);
-    if (lanes.rank == 0) tile_carry = carry;
+  if (warp < 2) {
+    Subtrees<T> far = combine(warp_totals[lanes.rank], lanes, warps, op);
+    if (warp == 1) {
+      carries[lanes.rank] = far.prefix(carry_into_tile(thread, totals, identity, op), lanes, warps - 1, op);
+    } else if (blockIdx.x + 1 < gridDim.x) {
+      publish_tile(thread, totals, far.total, op);
+    }
   }
   __syncthreads();
-  if (in_share == 0) return;
 
-  T carry = from_lane(ALL_LANES, tile.prefix(tile_carry, lanes, present - 1, op), warp);
-  sweep<ROWS>(carry, to_cover(in_share, ROW), op, [&](int r, T before_row) {
-    Subtrees<T> row = subtrees(r);
-    int count = own - r * ROW;
-    if (count > 0) {
-      Pack<T, V> out{};
-      sweep<V>(row.prefix(before_row, lanes, 32, op), count, op, [&](int k, T before) {
-        out.v[k] = inclusive ? op(before, packs[r].v[k]) : before;
-        return packs[r].v[k];
-      });
-      out.store(result.data + first + r * ROW, count);
-    }
-    return row.total;
-  });
+  Pack<T, ROWS> befores = packs;
+  if (count > 0) {
+    sweep<ROWS>(near.prefix(carries[warp], lanes, 32, op), to_cover(count, V), op, [&](int r, T before) {
+      befores.v[r] = before;
+      return packs.v[r];
+    });
+  }
+#pragma unroll 1
+  for (int r = 0; r < ROWS && r * V < count; r++) {
+    Pack<T, V> in = Pack<T, V>::aligned(own[r].v), out = in;
+    sweep<V>(befores.v[0], count - r * V, op, [&](int k, T before) {
+      out.v[k] = inclusive ? op(before, in.v[k]) : before;
+      return in.v[k];
+    });
+    out.store_aligned(own[r].v);
+    befores.shift_in(identity);
+  }
+  __syncwarp();
+#pragma unroll 1
+  for (int r = 0; r < ROWS; r++) {
+    Pack<T, V>::aligned(in_row(r).v).store(result.data + first + r * ROW, in_warp - lanes.rank * V - r * ROW);
+  }
 }
 
 }  // namespace wb

@@ -109,6 +109,17 @@ struct Builtin {
   }
 };
 
+// A body as RangeBodies.java splits it.
+template <class Checked, class Unchecked, class Test>
+struct Hoisted {
+  Checked checked;
+  Unchecked unchecked;
+  Test in_bounds;
+};
+
+template <class Checked, class Unchecked, class Test>
+WB_INLINE Hoisted<Checked, Unchecked, Test> hoisted(Checked checked, Unchecked unchecked, Test test) { return {checked, unchecked, test}; }
+
 enum class Among { THREADS, LANES, THREADS_AND_LANES };
 
 // Participant `rank` takes the indices begin + rank, begin + rank + size, and so on.
@@ -123,7 +134,7 @@ struct Range {
   template <class Body>
   WB_INLINE void for_each(const Thread& thread, Body body) const {
     if (AMONG == Among::LANES) __syncwarp(own_lanes().mask);
-    own_indices(body);
+    own_indices(thread, body, [](auto f, int i) { f(i); });
     finish(thread);
   }
 
@@ -132,7 +143,7 @@ struct Range {
   WB_INLINE T reduce(const Thread& thread, Reducer kind, Value value, T* shared) const {
     Builtin<T> op{kind};
     T own = op.identity();
-    own_indices([&](int i) { own = op(own, value(i)); });
+    own_indices(thread, value, [&](auto f, int i) { own = op(own, f(i)); });
     finish(thread);
     return together<false>(own, size(), own, op, shared).total;
   }
@@ -154,6 +165,8 @@ struct Range {
   }
 
  private:
+  static constexpr int UNROLLED = AMONG == Among::THREADS ? 1 : 4;
+
   template <class T>
   struct Combined {
     T before, total;
@@ -161,12 +174,34 @@ struct Range {
 
   WB_INLINE u32 length() const { return end > begin ? (u32) end - (u32) begin : 0; }
 
-  // Counted, so that the index cannot wrap, and so that nvcc unrolls the loop.
-  template <class Body>
-  WB_INLINE void own_indices(Body body) const {
-    u32 passes = rank() < length() ? (length() - rank() - 1) / size() + 1 : 0, i = begin + rank();
-#pragma unroll 4
-    for (u32 pass = 0; pass < passes; pass++, i += size()) body((int) i);
+  // Counted, so that the index cannot wrap. Lanes have the innermost bodies, and take several passes
+  // between polls, so that their loads are in flight together.
+  template <int PASSES = UNROLLED, class Body, class Run>
+  WB_INLINE void own_indices(const Thread& thread, Body body, Run run) const {
+    int stride = size();
+    u32 passes = rank() < length() ? (length() - rank() - 1) / stride + 1 : 0, i = begin + rank();
+    if constexpr (PASSES > 1) {
+#pragma unroll 1
+      for (; passes >= PASSES; passes -= PASSES, i += PASSES * stride) {
+#pragma unroll
+        for (int k = 0; k < PASSES; k++) run(body, (int) i + k * stride);
+        thread.poll();
+      }
+    }
+#pragma unroll 1
+    for (; passes > 0; passes--, i += stride) {
+      run(body, (int) i);
+      thread.poll();
+    }
+  }
+
+  template <class Checked, class Unchecked, class Test, class Run>
+  WB_INLINE void own_indices(const Thread& thread, Hoisted<Checked, Unchecked, Test> body, Run run) const {
+    if (body.in_bounds(begin, sub(end, 1))) {
+      own_indices<2 * UNROLLED>(thread, body.unchecked, run);
+    } else {
+      own_indices<1>(thread, body.checked, run);
+    }
   }
 
   static WB_INLINE void finish(const Thread& thread) {
@@ -220,5 +255,8 @@ struct Range {
     return {PREFIXES ? near.prefix(carry, lanes, in_warp - 1, op) : carry, total};
   }
 };
+
+template <Among AMONG>
+WB_INLINE Range<AMONG> range(int begin, int end) { return {begin, end}; }
 
 }  // namespace wb

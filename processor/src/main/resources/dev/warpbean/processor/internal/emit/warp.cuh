@@ -79,8 +79,12 @@ struct Ranks {
   u32 present;
   int own, count;
 
-  WB_INLINE explicit Ranks(int mask)
-      : present(present_lanes(mask)), own(__popc(present & lower_lanes())), count(__popc(present)) {}
+  // A file that is device-linked also goes to the host compiler, which would see an initialiser list.
+  WB_INLINE explicit Ranks(int mask) {
+    present = present_lanes(mask);
+    own = __popc(present & lower_lanes());
+    count = __popc(present);
+  }
 
   // This lane, if there is no such rank.
   WB_INLINE int lane(int rank) const {

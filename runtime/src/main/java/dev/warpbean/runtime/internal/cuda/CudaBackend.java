@@ -6,6 +6,7 @@ import dev.warpbean.runtime.OutOfDeviceMemoryException;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HandWritten;
 import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
@@ -17,8 +18,11 @@ import dev.warpbean.runtime.internal.Shape;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -39,13 +43,13 @@ public final class CudaBackend implements Backend {
   /** Element 0 of every empty array. */
   final long spareElement;
 
-  private final List<Driver.Handle> modules = new ArrayList<>();
+  private final Map<Object, Driver.Handle> modules = new HashMap<>();
   private final Set<Driver.HostBlock> pinned =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
   private final AtomicLong pinnedBytes = new AtomicLong();
 
   /** Kernels report faults and prints under their index here. */
-  private final List<CudaKernel> kernels = new ArrayList<>();
+  private final List<CudaFunction> kernels = new ArrayList<>();
 
   public CudaBackend(Driver driver) {
     this.driver = driver;
@@ -182,18 +186,31 @@ public final class CudaBackend implements Backend {
 
   @Override
   public synchronized List<LoadedKernel> load(KernelClass kernelClass) {
-    Driver.Handle module = Fatbin.of(kernelClass.manifest()).load(driver);
-    modules.add(module);
+    Driver.Handle module =
+        modules.computeIfAbsent(
+            kernelClass, absent -> Fatbin.of(kernelClass.manifest()).load(driver));
     List<LoadedKernel> loaded = new ArrayList<>();
     for (KernelSpec spec : kernelClass.manifest().kernels()) {
-      CudaKernel kernel = CudaKernel.load(this, module, kernelClass, spec, kernels.size());
+      CudaFunction kernel = CudaFunction.load(this, module, kernelClass, spec, kernels.size());
       kernels.add(kernel);
       loaded.add(kernel);
     }
     return loaded;
   }
 
-  synchronized CudaKernel kernel(int id) {
+  @Override
+  public synchronized LoadedKernel load(HandWritten kernel, List<HandWritten.Argument> arguments) {
+    Fatbin fatbin = Fatbin.of(kernel.output());
+    Signature.require(kernel, fatbin.stamp, arguments);
+    // One module for each file, so that its kernels share its __device__ variables.
+    Driver.Handle module =
+        modules.computeIfAbsent(
+            List.of(Optional.ofNullable(kernel.owner().getClassLoader()), kernel.file()),
+            absent -> fatbin.load(driver));
+    return CudaFunction.load(this, module, null, kernel.spec(arguments), -1);
+  }
+
+  synchronized CudaFunction kernel(int id) {
     return kernels.get(id);
   }
 
@@ -204,7 +221,7 @@ public final class CudaBackend implements Backend {
       List.copyOf(pinned).forEach(this::unpin);
       pool.close();
       fences.close();
-      modules.forEach(driver::unloadModule);
+      modules.values().forEach(driver::unloadModule);
       driver.free(spareElement);
     } finally {
       driver.close();

@@ -5,10 +5,13 @@ import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Commands;
 import dev.warpbean.runtime.internal.FaultLog;
 import dev.warpbean.runtime.internal.Geometry;
+import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Marker;
 import dev.warpbean.runtime.internal.Queue;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +38,7 @@ final class CudaQueue implements Queue {
   private long firstPrintingTicket = Long.MAX_VALUE;
   private long lastPrintingTicket;
   private int replayBaseHighWord;
-  private boolean closed;
+  private final Deque<Runnable> releases = new ArrayDeque<>();
 
   /** Sends commands to the stream itself, or to one that is capturing them. */
   private final class Sink implements Commands {
@@ -52,22 +55,24 @@ final class CudaQueue implements Queue {
 
     @Override
     public void launch(LoadedKernel loaded, Geometry shape, Arguments arguments) {
-      CudaKernel kernel = (CudaKernel) loaded;
+      CudaFunction kernel = (CudaFunction) loaded;
       if (kernel.spec().prints()) {
-        prints = prints == null ? new PrintBuffer(backend) : prints;
+        prints = prints == null ? own(new PrintBuffer(backend), PrintBuffer::close) : prints;
         printed = true;
       }
       if (kernel.spec().syncsGrid()) {
         driver.set(channel, 0, 1, BARRIER_BYTES, target);
       }
       parameters.begin(kernel.spec());
-      parameters.putLaunch(
-          channel,
-          mailbox.address(),
-          prints == null ? 0 : prints.address(),
-          ticket,
-          kernel,
-          shape.sharedBytes);
+      if (kernel.spec().role() != KernelSpec.Role.HAND_WRITTEN) {
+        parameters.putLaunch(
+            channel,
+            mailbox.address(),
+            prints == null ? 0 : prints.address(),
+            ticket,
+            kernel,
+            shape.sharedBytes);
+      }
       parameters.putArguments(kernel.spec(), arguments);
       driver.launch(
           kernel.function(),
@@ -100,12 +105,22 @@ final class CudaQueue implements Queue {
   CudaQueue(CudaBackend backend, int priority) {
     this.backend = backend;
     this.driver = backend.driver;
-    this.channel = backend.allocateBytes(CHANNEL_BYTES);
-    this.stream = driver.createStream(priority);
-    this.mailbox = new Mailbox(backend);
-    this.parameters = new ParameterBlock(driver);
-    this.live = new Sink(stream);
-    driver.set(channel, 0, 1, CHANNEL_BYTES, stream);
+    try {
+      this.channel = own(backend.allocateBytes(CHANNEL_BYTES), driver::free);
+      this.stream = own(driver.createStream(priority), driver::destroyStream);
+      this.mailbox = own(new Mailbox(backend), Mailbox::close);
+      this.parameters = own(new ParameterBlock(driver), made -> driver.freeHost(made.block()));
+      this.live = new Sink(stream);
+      driver.set(channel, 0, 1, CHANNEL_BYTES, stream);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  private <T> T own(T resource, Consumer<T> release) {
+    releases.push(() -> release.accept(resource));
+    return resource;
   }
 
   @Override
@@ -220,15 +235,8 @@ final class CudaQueue implements Queue {
 
   @Override
   public void close() {
-    if (!closed) {
-      closed = true;
-      driver.destroyStream(stream);
-      driver.free(channel);
-      driver.freeHost(parameters.block());
-      mailbox.close();
-      if (prints != null) {
-        prints.close();
-      }
+    while (!releases.isEmpty()) {
+      releases.pop().run();
     }
   }
 }

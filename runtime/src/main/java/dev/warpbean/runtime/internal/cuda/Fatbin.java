@@ -11,7 +11,7 @@ final class Fatbin {
   private static final String REBUILD = "Build with cuda:compile where nvcc is installed";
 
   private final BuildOutput output;
-  private final Entries stamp;
+  final Entries stamp;
   private final byte[] image;
 
   private Fatbin(BuildOutput output, Entries stamp, byte[] image) {
@@ -21,13 +21,19 @@ final class Fatbin {
   }
 
   static Fatbin of(Manifest manifest) {
-    BuildOutput output = manifest.output();
+    Fatbin fatbin = of(manifest.output());
+    if (!fatbin.stamp.text("source").equals(manifest.sourceHash())) {
+      throw manifest
+          .output()
+          .unusable("the fatbin is stale: the kernels were changed after it was built. " + REBUILD);
+    }
+    return fatbin;
+  }
+
+  static Fatbin of(BuildOutput output) {
     byte[] image = output.read(".fatbin").orElseThrow(() -> missing(output, ".fatbin"));
     Entries stamp = output.entries(".stamp").orElseThrow(() -> missing(output, ".stamp"));
-    if (!stamp.text("source").equals(manifest.sourceHash())) {
-      throw output.unusable(
-          "the fatbin is stale: the kernels were changed after it was built. " + REBUILD);
-    }
+
     // The driver takes no length, and would read past the end of a truncated image.
     CRC32C checksum = new CRC32C();
     checksum.update(image);

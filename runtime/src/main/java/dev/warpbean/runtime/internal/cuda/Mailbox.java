@@ -53,7 +53,7 @@ final class Mailbox {
   }
 
   private Fault read(int at) {
-    CudaKernel kernel = backend.kernel(bytes.getInt(at + 8));
+    CudaFunction kernel = backend.kernel(bytes.getInt(at + 8));
     long[] values = new long[MOST_VALUES];
     PrimitiveType.LONG.decode(bytes, at + VALUES_AT, values, 0, MOST_VALUES);
     Throwable cause = kernel.site(bytes.getInt(at + 12)).exception(values);

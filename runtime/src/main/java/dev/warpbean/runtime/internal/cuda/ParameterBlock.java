@@ -44,7 +44,7 @@ final class ParameterBlock {
 
   /** {@code wb::Launch}, the first parameter of every generated kernel. */
   void putLaunch(
-      long channel, long mailbox, long prints, long ticket, CudaKernel kernel, int sharedBytes) {
+      long channel, long mailbox, long prints, long ticket, CudaFunction kernel, int sharedBytes) {
     int at = reserve(48);
     bytes
         .putLong(at, channel)
@@ -68,6 +68,8 @@ final class ParameterBlock {
         case ARRAY -> putArray((ArrayView) arguments.object(i));
         case SPAN -> putSpan((ArrayView) arguments.object(i));
         case OPERAND -> putOperand((Operand) arguments.object(i));
+        case POINTER ->
+            bytes.putLong(reserve(Long.BYTES), CudaMemory.address((ArrayView) arguments.object(i)));
         case INDEX -> {}
       }
     }

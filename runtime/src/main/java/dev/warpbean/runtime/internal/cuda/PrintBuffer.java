@@ -60,7 +60,7 @@ final class PrintBuffer {
     Map<Long, Site> sites = new HashMap<>();
     // An entry that did not fit leaves a zero word.
     for (int at = HEADER_WORDS; at < words.length && words[at] != 0; ) {
-      CudaKernel kernel = backend.kernel((int) (words[at] >>> 32));
+      CudaFunction kernel = backend.kernel((int) (words[at] >>> 32));
       Site site = sites.computeIfAbsent(words[at], word -> kernel.site(word.intValue()));
       int end = at + ENTRY_HEADER_WORDS + site.valueCount();
       try {

@@ -145,8 +145,7 @@ final class Staging {
     Buffer buffer = idle.poll();
     try {
       if (buffer == null) {
-        buffer = new Buffer(driver.allocateHost(BUFFER_BYTES), driver.createStream(0));
-        buffers.incrementAndGet();
+        buffer = newBuffer();
       }
       use.accept(buffer);
     } finally {
@@ -154,6 +153,18 @@ final class Staging {
         idle.push(buffer);
       }
       permits.release();
+    }
+  }
+
+  private Buffer newBuffer() {
+    Driver.Handle stream = driver.createStream(0);
+    try {
+      Buffer buffer = new Buffer(driver.allocateHost(BUFFER_BYTES), stream);
+      buffers.incrementAndGet();
+      return buffer;
+    } catch (RuntimeException e) {
+      driver.destroyStream(stream);
+      throw e;
     }
   }
 

@@ -51,7 +51,7 @@ final class JavaArguments implements AutoCloseable {
           switch (parameter.kind()) {
             case PRIMITIVE -> PrimitiveType.ofLayout(parameter.layout()).box(arguments.bits[i]);
             case RECORD, OPERAND, INDEX -> arguments.object(i);
-            case ARRAY -> asJavaArray(view(i));
+            case ARRAY, POINTER -> asJavaArray(view(i));
             case SPAN -> JvmPatterns.takesView(code, i) ? view(i) : asSpan(view(i));
           };
     }
@@ -74,7 +74,9 @@ final class JavaArguments implements AutoCloseable {
   }
 
   private boolean needsCopy(int parameter) {
-    return kernel.parameters().get(parameter).kind() == ParameterSpec.Kind.ARRAY
+    ParameterSpec spec = kernel.parameters().get(parameter);
+    return spec.isArray()
+        && spec.kind() != ParameterSpec.Kind.SPAN
         && ((JvmMemory) view(parameter).memory()).asJavaArray(view(parameter)).isEmpty();
   }
 

@@ -2,11 +2,13 @@ package dev.warpbean.runtime.internal.jvm;
 
 import dev.warpbean.runtime.DeviceException;
 import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.LauncherSupport;
 import dev.warpbean.runtime.MemoryUsage;
 import dev.warpbean.runtime.OutOfDeviceMemoryException;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Backend;
 import dev.warpbean.runtime.internal.ElementType;
+import dev.warpbean.runtime.internal.HandWritten;
 import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
@@ -19,6 +21,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -144,6 +147,27 @@ public final class JvmBackend implements Backend {
     return IntStream.range(0, specs.size())
         .<LoadedKernel>mapToObj(index -> new JvmKernel(kernels.jvm(), index, specs.get(index)))
         .toList();
+  }
+
+  @Override
+  public LoadedKernel load(HandWritten kernel, List<HandWritten.Argument> arguments) {
+    Consumer<Object[]> body = kernel.onJvm();
+    if (body == null) {
+      throw new UnsupportedOperationException(
+          "The JVM backend cannot run "
+              + kernel.name()
+              + " in "
+              + kernel.file()
+              + ". Give it the same kernel in Java, with CudaKernel.onJvm.");
+    }
+    LauncherSupport.JvmKernels loop =
+        (index, values, threads) -> {
+          for (int x = threads.first(); x < threads.end(); x++) {
+            threads.enter(x);
+            body.accept(values);
+          }
+        };
+    return new JvmKernel(loop, 0, kernel.spec(arguments));
   }
 
   @Override

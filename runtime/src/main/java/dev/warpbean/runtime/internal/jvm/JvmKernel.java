@@ -39,7 +39,7 @@ record JvmKernel(LauncherSupport.JvmKernels methods, int index, KernelSpec spec)
       Object[] values = java.values();
       GridRun grid =
           switch (spec.role()) {
-            case KERNEL, TEAM ->
+            case KERNEL, TEAM, HAND_WRITTEN ->
                 new GridRun(shape, threads -> methods.run(index, values, threads), seed);
             case MAP -> JvmPatterns.map(this, values).asGrid(seed);
             case REDUCE, REDUCE_STRIDED -> JvmPatterns.reduce(this, values).asGrid(seed);

@@ -38,7 +38,7 @@ final class JvmPatterns {
   /** Whether a span is read or written here, and not given to the user's method. */
   static boolean takesView(JvmKernel kernel, int parameter) {
     return switch (kernel.spec().role()) {
-      case KERNEL, TEAM -> false;
+      case KERNEL, TEAM, HAND_WRITTEN -> false;
       case MAP -> parameter == 0;
       case REDUCE, REDUCE_STRIDED -> parameter == 0 || isPlainReduction(kernel);
       case SCAN -> true;

@@ -1,15 +1,22 @@
 package dev.warpbean.runtime.internal.cuda;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warpbean.runtime.internal.KernelClass;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.LoadedKernel;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
-/** A kernel in a loaded module. */
-record CudaKernel(
+/**
+ * A kernel in a loaded module.
+ *
+ * @param kernelClass null for a hand-written kernel, which reports nothing
+ */
+record CudaFunction(
     Driver driver,
     Driver.Handle function,
-    KernelClass kernelClass,
+    @Nullable KernelClass kernelClass,
     KernelSpec spec,
     int id,
     boolean asserts,
@@ -18,8 +25,12 @@ record CudaKernel(
     implements LoadedKernel {
   private static final int DEFAULT_SHARED_BYTES = 48 << 10;
 
-  static CudaKernel load(
-      CudaBackend backend, Driver.Handle module, KernelClass kernelClass, KernelSpec spec, int id) {
+  static CudaFunction load(
+      CudaBackend backend,
+      Driver.Handle module,
+      @Nullable KernelClass kernelClass,
+      KernelSpec spec,
+      int id) {
     Driver driver = backend.driver;
     Driver.Handle function = driver.function(module, spec.symbol());
     int sharedBytes = driver.attribute(function, Driver.FunctionAttribute.SHARED_BYTES);
@@ -31,13 +42,13 @@ record CudaKernel(
             driver.attribute(function, Driver.FunctionAttribute.LOCAL_BYTES),
             driver.attribute(function, Driver.FunctionAttribute.CONSTANT_BYTES),
             driver.attribute(function, Driver.FunctionAttribute.MAX_BLOCK_SIZE));
-    return new CudaKernel(
+    return new CudaFunction(
         driver,
         function,
         kernelClass,
         spec,
         id,
-        kernelClass.owner().desiredAssertionStatus(),
+        kernelClass != null && kernelClass.owner().desiredAssertionStatus(),
         resources,
         new AtomicInteger(DEFAULT_SHARED_BYTES - sharedBytes));
   }
@@ -68,6 +79,6 @@ record CudaKernel(
   }
 
   Site site(int number) {
-    return new Site(kernelClass, kernelClass.manifest().site(number));
+    return new Site(requireNonNull(kernelClass), kernelClass.manifest().site(number));
   }
 }

@@ -1,0 +1,62 @@
+package dev.warpbean.maven.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Finds a project's own {@code .cu} files, and puts copies among its resources, where their fatbins
+ * go.
+ */
+public final class HandWrittenFiles {
+  private static final String ENDING = ".cu";
+
+  private HandWrittenFiles() {}
+
+  /** Also deletes what is left of files that are gone. */
+  public static List<KernelFile> findIn(Path sources, Path classes) throws IOException {
+    Path output = classes.resolve("META-INF").resolve("warpbean").resolve("cuda");
+    List<KernelFile> files = new ArrayList<>();
+    String all = Folders.fingerprint(sources);
+    for (Path source : Folders.contents(sources)) {
+      String name = sources.relativize(source).toString().replace(File.separatorChar, '/');
+      if (Files.isRegularFile(source) && name.endsWith(ENDING)) {
+        KernelFile file =
+            new KernelFile(
+                output,
+                name.substring(0, name.length() - ENDING.length()),
+                Folders.hash((name + all).getBytes(UTF_8)),
+                false,
+                source);
+        Files.createDirectories(requireNonNull(file.file(ENDING).getParent()));
+        Folders.writeIfChanged(file.file(ENDING), Files.readAllBytes(source));
+        files.add(file);
+      }
+    }
+    for (Path old : Folders.contents(output)) {
+      // A fatbin stays only while it is this source's, since no manifest would show it to be stale.
+      if (Files.isRegularFile(old) && !isCurrent(old, files)) {
+        Files.delete(old);
+      }
+    }
+    return files;
+  }
+
+  private static boolean isCurrent(Path output, List<KernelFile> files) throws IOException {
+    for (KernelFile file : files) {
+      if (output.equals(file.file(ENDING))) {
+        return true;
+      } else if (output.equals(file.file(".fatbin")) || output.equals(file.file(".stamp"))) {
+        return Files.exists(file.file(".stamp"))
+            && file.sourceHash().equals(KernelFile.read(file.file(".stamp")).getProperty("source"));
+      }
+    }
+    return false;
+  }
+}

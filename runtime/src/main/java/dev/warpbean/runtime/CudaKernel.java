@@ -1,0 +1,132 @@
+package dev.warpbean.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.runtime.internal.HandWritten;
+import dev.warpbean.runtime.internal.ParameterSpec;
+import dev.warpbean.runtime.internal.PrimitiveType;
+import dev.warpbean.runtime.internal.RecordType;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel in a hand-written {@code .cu} file that {@code cuda:compile} has built. It belongs to no
+ * device, so it can be a constant. Nothing checks its accesses: one that goes wild ends the
+ * context.
+ *
+ * <pre>{@code
+ * static final CudaKernel SCALE = CudaKernel.of(Demo.class, "demo/scale.cu", "scale");
+ *
+ * SCALE.launch(stream, Launch.over(n), 2f, x, n);
+ * }</pre>
+ */
+public final class CudaKernel {
+  private static final ThreadLocal<PendingLaunch> PENDING =
+      ThreadLocal.withInitial(PendingLaunch::new);
+
+  private final HandWritten source;
+
+  private record Struct(RecordType<?> type, Object value) {}
+
+  private CudaKernel(HandWritten source) {
+    this.source = source;
+  }
+
+  /**
+   * Names a kernel, which should be {@code extern "C"}. It is loaded at its first use on a device.
+   *
+   * @param owner any class in the same jar
+   * @param file its path below {@code src/main/cuda}, with {@code /} between folders
+   */
+  public static CudaKernel of(Class<?> owner, String file, String name) {
+    if (!file.endsWith(".cu")) {
+      throw new IllegalArgumentException("A kernel's file ends in .cu, unlike \"" + file + "\".");
+    }
+    return new CudaKernel(new HandWritten(owner, file, name, null));
+  }
+
+  /**
+   * With the same kernel in Java, without which the JVM backend refuses it. Each thread runs {@code
+   * body} and can use the intrinsics. It gets the launch's arguments, with each array as a flat
+   * Java one.
+   */
+  public CudaKernel onJvm(Consumer<Object[]> body) {
+    return new CudaKernel(
+        new HandWritten(source.owner(), source.file(), source.name(), requireNonNull(body)));
+  }
+
+  /** An argument for a parameter that is a struct with the record's components. */
+  public static <R> Object struct(RecordCodec<R> codec, R value) {
+    return new Struct(codec.type, requireNonNull(value, "The record is null."));
+  }
+
+  /**
+   * Queues the kernel and returns. A device array is passed as a pointer, and counts as written.
+   * The number and sizes of the arguments are checked against the compiled kernel.
+   *
+   * @param arguments device arrays, boxed primitives of the parameters' own sizes, and {@link
+   *     #struct}s
+   */
+  public void launch(Stream stream, Launch launch, @Nullable Object... arguments) {
+    KernelInfo kernel = info(stream.device(), arguments);
+    PendingLaunch pending = PENDING.get();
+    pending.begin(stream, kernel, launch);
+    for (Object argument : arguments) {
+      if (argument instanceof DeviceArray<?> array) {
+        pending.addObject(
+            null,
+            array.shape().length == 1 || array.isClosed() ? array : array.reshape(array.length()));
+      } else if (argument instanceof Struct struct) {
+        pending.addObject(struct.type, struct.value);
+      } else {
+        pending.addBits(PrimitiveType.ofBox(requireNonNull(argument)).orElseThrow().bits(argument));
+      }
+    }
+    pending.enqueue();
+  }
+
+  /** What the kernel needs on {@code device}, for such arguments. */
+  public KernelInfo info(Device device, @Nullable Object... arguments) {
+    return device.load(
+        source,
+        IntStream.range(0, arguments.length)
+            .mapToObj(i -> describe(String.valueOf(i), arguments[i]))
+            .toList());
+  }
+
+  private HandWritten.Argument describe(String name, @Nullable Object given) {
+    Object argument =
+        requireNonNull(given, () -> "Argument '" + name + "' of " + source.name() + " is null.");
+    if (argument instanceof DeviceArray<?> array) {
+      return new HandWritten.Argument(
+          new ParameterSpec(name, ParameterSpec.Kind.POINTER, array.view.type().layout(), 1, true),
+          Long.BYTES);
+    } else if (argument instanceof Struct struct) {
+      return new HandWritten.Argument(
+          new ParameterSpec(name, ParameterSpec.Kind.RECORD, struct.type.layout(), 0, false),
+          struct.type.bytes());
+    }
+    PrimitiveType type =
+        PrimitiveType.ofBox(argument)
+            .orElseThrow(
+                () ->
+                    new IllegalArgumentException(
+                        "Argument '"
+                            + name
+                            + "' of "
+                            + source.name()
+                            + " is a "
+                            + argument.getClass().getSimpleName()
+                            + ". Pass a device array, a primitive, or CudaKernel.struct(codec,"
+                            + " record)."));
+    return new HandWritten.Argument(
+        new ParameterSpec(name, ParameterSpec.Kind.PRIMITIVE, type.layout(), 0, false),
+        type.bytes());
+  }
+
+  @Override
+  public String toString() {
+    return source.name() + " in " + source.file();
+  }
+}
