@@ -53,7 +53,7 @@ public final class GpuBenchmark {
       benchmark.broadcastRow(16_384);
       benchmark.broadcastRow(16_383);
       benchmark.reductions();
-      benchmark.teams(2048);
+      benchmark.teams(2048, 4);
     }
   }
 
@@ -159,13 +159,13 @@ public final class GpuBenchmark {
     }
   }
 
-  private void teams(int columns) {
+  private void teams(int columns, int threads) {
     int rows = LENGTH / columns;
     DeviceFloats left = y.slice(0, rows);
     DeviceFloats matrix = x.reshape(rows, columns);
     DeviceFloats right = y.slice(rows, rows + columns);
     DeviceFloats total = ours.slice(0, 1);
-    League league = League.of(rows / 8).teamSize(8).vectorLength(32);
+    League league = League.of(rows / threads).teamSize(threads).vectorLength(32);
     long[] addresses = {
       left.address(stream), matrix.address(stream), right.address(stream), theirs.address(stream)
     };

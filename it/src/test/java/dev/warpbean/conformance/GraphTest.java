@@ -141,17 +141,13 @@ class GraphTest extends OnDevice {
   }
 
   @Test
-  void cooperativeAndChildLaunchesAndPrintsAreReplayed() {
+  void cooperativeLaunchesAndPrintsAreReplayedButChildLaunchesAreRefused() {
     try (Stream stream = DEVICE.newStream();
         DeviceInts cells = DEVICE.ints(2);
         DeviceInts sum = DEVICE.ints(1)) {
       GraphTestKernels kernels = GraphTestKernels.on(stream);
       Graph graph =
-          stream.capture(
-              () -> {
-                kernels.rounds(Launch.grid(2).block(1).cooperative(), cells);
-                kernels.parent(ONE, sum);
-              });
+          stream.capture(() -> kernels.rounds(Launch.grid(2).block(1).cooperative(), cells));
       String printed =
           printedBy(
               () -> {
@@ -159,7 +155,10 @@ class GraphTest extends OnDevice {
                 stream.synchronize();
               });
       assertThat(printed.lines()).containsExactly("was 0", "was 2", "was 3");
-      assertThat(sum.toArray()).containsExactly(3 * 496);
+      assertThatThrownBy(() -> stream.capture(() -> kernels.parent(ONE, sum)))
+          .hasMessageContaining("because it launches child grids");
+      kernels.parent(ONE, sum);
+      assertThat(sum.toArray()).containsExactly(496);
     }
   }
 

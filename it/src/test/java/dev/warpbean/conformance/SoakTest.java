@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
  */
 class SoakTest extends OnDevice {
   private static final int THREADS = 32;
-  private static final int OPERATIONS = Integer.getInteger("soak.operations", DEVICE.isGpu() ? 1_000_000 : 80_000);
+  private static final int OPERATIONS = DEVICE.isGpu() ? 1_000_000 : 80_000;
   private static final int ROUNDS = 4;
   private static final int MOST_LENGTH = 2048;
 

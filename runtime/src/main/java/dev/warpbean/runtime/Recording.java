@@ -76,6 +76,14 @@ final class Recording implements Work.Batch {
 
   @Override
   public void launch(LoadedKernel kernel, Geometry shape, Arguments arguments) {
+    if (kernel.spec().launchesChildren()) {
+      // After such a graph, driver 580 can start a cooperative grid that is not all resident, which
+      // hangs.
+      throw new IllegalStateException(
+          kernel.spec().name()
+              + " cannot be captured in a graph, because it launches child grids. Launch it between"
+              + " two graphs.");
+    }
     arguments.refuseNulls(kernel.spec());
     Geometry ownShape = shape.copy();
     Arguments ownArguments = arguments.copy();

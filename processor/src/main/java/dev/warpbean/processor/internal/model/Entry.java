@@ -26,8 +26,6 @@ public record Entry(
     @Nullable MapFunction map,
     @Nullable ReduceFunction reduction,
     @Nullable Tiling tiling) {
-  private static final int REDUCE_BLOCK = 512;
-  private static final int SCAN_BLOCK = 256;
 
   /** Mirrors the runtime's {@code KernelSpec.Role}. */
   public enum Role {
@@ -156,7 +154,7 @@ public record Entry(
             null,
             null,
             reduction,
-            Tiling.ofRows(SCAN_BLOCK, List.of(value))));
+            Tiling.ofScan(value)));
     return entries;
   }
 
@@ -178,8 +176,7 @@ public record Entry(
     slots.addAll(inputs);
     String label = label(reduction.ref(), name);
     return List.of(
-        new Entry(
-            Role.REDUCE, label, slots, null, map, reduction, Tiling.ofRows(REDUCE_BLOCK, arrays)),
+        new Entry(Role.REDUCE, label, slots, null, map, reduction, Tiling.ofReduction(arrays)),
         new Entry(Role.REDUCE_STRIDED, label, slots, null, map, reduction, Tiling.STRIDED));
   }
 

@@ -3,6 +3,7 @@ package dev.warpbean.processor.internal.model;
 import dev.warpbean.processor.internal.ir.Layout;
 import dev.warpbean.processor.internal.ir.Type;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * How a pattern's kernel shares out its elements.
@@ -17,6 +18,7 @@ public record Tiling(int block, int vector, int rows) {
   /** Of each operand, which is enough loads in flight to keep the memory busy. */
   private static final int THREAD_BYTES = 128;
 
+  private static final int MOST_STAGED_BYTES = 32 << 10;
   private static final int MOST_ROWS = 8;
   private static final int MOST_ELEMENTS = 32;
 
@@ -26,11 +28,29 @@ public record Tiling(int block, int vector, int rows) {
     return new Tiling(256, vector(arrays), 1);
   }
 
-  static Tiling ofRows(int block, List<Type> arrays) {
+  /**
+   * The first of {@code arrays} is the result's type, of which each row leaves one in shared
+   * memory.
+   */
+  static Tiling ofReduction(List<Type> arrays) {
+    int block = 512;
+    return inRows(block, arrays, MOST_STAGED_BYTES / block / Layout.of(arrays.get(0)).bytes());
+  }
+
+  static Tiling ofScan(Type value) {
+    return inRows(256, List.of(value), MOST_ROWS);
+  }
+
+  private static Tiling inRows(int block, List<Type> arrays, long mostRows) {
     int vector = vector(arrays);
     long rows =
-        Math.min(
-            Math.min(MOST_ROWS, MOST_ELEMENTS / vector), THREAD_BYTES / (vector * widest(arrays)));
+        LongStream.of(
+                mostRows,
+                MOST_ROWS,
+                MOST_ELEMENTS / vector,
+                THREAD_BYTES / (vector * widest(arrays)))
+            .min()
+            .orElseThrow();
     return new Tiling(block, vector, (int) Math.max(1, Long.highestOneBit(rows)));
   }
 

@@ -7,6 +7,7 @@ import dev.warpbean.processor.internal.diagnostics.Route;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Layout;
 import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Program;
@@ -77,8 +78,13 @@ public record Needs(
     Map<Object, Expr.Apply> shared = new LinkedHashMap<>();
     Map<Object, Long> sizes = new HashMap<>();
     Type dynamicElement = null;
-    boolean team = Nodes.in(program.function(entry).body()).applications().stream().anyMatch(apply -> apply.type() instanceof Type.Foreign foreign && foreign.name().equals(Placement.TEAM));
-Pos gridSync = null;
+    boolean team =
+        Nodes.in(program.function(entry).body()).applications().stream()
+            .anyMatch(
+                apply ->
+                    apply.type() instanceof Type.Foreign foreign
+                        && foreign.name().equals(Placement.TEAM));
+    Pos gridSync = null;
     boolean launchesChildren = false;
     boolean usesIntIndex = false;
     boolean usesLanes = false;
@@ -91,7 +97,7 @@ Pos gridSync = null;
       } else if (apply.op() == Op.Simple.DYNAMIC_SHARED) {
         Type element = apply.type().indexed();
         // In a team kernel the array is the scratch memory, and Placement refuses any other use.
-if (dynamicElement != null && !dynamicElement.equals(element) && !team) {
+        if (dynamicElement != null && !dynamicElement.equals(element) && !team) {
           report.accept(
               Problem.DYNAMIC_SHARED_TYPES.at(
                   apply.pos(), dynamicElement.label(), element.label()));

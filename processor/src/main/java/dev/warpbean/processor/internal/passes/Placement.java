@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 final class Placement {
   private static final String DEVICE = "dev.warpbean.device.";
   static final String TEAM = DEVICE + "Team";
-private static final Pattern ABOUT_THREADS =
+  private static final Pattern ABOUT_THREADS =
       Pattern.compile(
           Pattern.quote(DEVICE) + "(ThreadIdx|BlockIdx|BlockDim|GridDim|GlobalIdx|Warp|Shuffles)");
 

@@ -22,27 +22,32 @@ WB_INLINE void reduce_tiles(const Thread& thread, Span<T> result, T identity, i6
   int warp = threadIdx.x / 32, in_tile = count_from(start, length, TILE), in_share = count_from(warp * SHARE, in_tile, SHARE);
   i64 first = blockIdx.x / runs * length + start + warp * SHARE + lane_id() * V;
 
-  Pack<T, ROWS> rows{};
+  // The packs' totals go through shared memory, so that each lane gets ROWS neighbouring ones.
+  alignas(16) __shared__ T staged[ROWS > 1 ? BLOCK * ROWS : 1];
+  Pack<T, ROWS> own{};
+  T* totals = ROWS > 1 ? staged + warp * 32 * ROWS + lane_id() : own.v;
   if (in_share == SHARE && (operands.template is_dense<V>(first - lane_id() * V) && ...)) {
-    // All loads come before the first shuffle, so that they are in flight together.
+    // All loads come before the first store, so that they are in flight together.
 #pragma unroll
     for (int r = 0; r < ROWS; r++) {
-      rows.v[r] = total_of<V>(apply<T, V>(element, V, operands.template dense<V>(first + r * ROW)...).v, V, op);
+      own.v[r] = total_of<V>(apply<T, V>(element, V, operands.template dense<V>(first + r * ROW)...).v, V, op);
     }
+#pragma unroll
+    for (int r = 0; r < ROWS; r++) totals[r * 32] = own.v[r];
   } else if (in_share > 0) {
 #pragma unroll 1
     for (int r = 0; r < ROWS; r++) {
       int count = count_from(r * ROW + lane_id() * V, in_share, V);
-      T own{};
-      if (count > 0) own = total_of<V>(apply<T, V>(element, count, operands.template pack<V>(first + r * ROW, count)...).v, count, op);
-      rows.shift_in(own);
+      if (count > 0) totals[r * 32] = total_of<V>(apply<T, V>(element, count, operands.template pack<V>(first + r * ROW, count)...).v, count, op);
     }
   }
-#pragma unroll 1
-  for (int r = 0; r < ROWS; r++) rows.shift_in(combine(rows.v[0], Lanes::whole_warp(), to_cover(in_share, V) - r * 32, op).total);
+  __syncwarp();
+  if (ROWS > 1) own = Pack<T, ROWS>::aligned(staged + threadIdx.x * ROWS);
+  int packs = to_cover(in_share, V);
+  T share = combine(total_of<ROWS>(own.v, packs - lane_id() * ROWS, op), Lanes::whole_warp(), to_cover(packs, ROWS), op).total;
 
   __shared__ T shares[32];
-  if (lane_id() == 0) shares[warp] = total_of<ROWS>(rows.v, to_cover(in_share, ROW), op);
+  if (lane_id() == 0) shares[warp] = share;
   __syncthreads();
   if (warp == 0) {
     T total = combine(shares[lane_id()], Lanes::whole_warp(), to_cover(in_tile, SHARE), op).total;

@@ -7,6 +7,28 @@
 
 namespace wb {
 
+// Leaves in each of the first `count` lanes the total of the largest subtree that ends there.
+template <class T, class Op>
+WB_INLINE T sweep_up(T value, int count, Op op) {
+#pragma unroll 1
+  for (int half = 1; half < 32; half *= 2) {
+    T left = from_lane(ALL_LANES, value, lane_id() - half);
+    if (((lane_id() + 1) & (2 * half - 1)) == 0 && lane_id() < count) value = op(left, value);
+  }
+  return value;
+}
+
+// The carry, followed by the first `count` values of those that were swept up.
+template <class T, class Op>
+WB_INLINE T prefix_of(T carry, T subtrees, int count, Op op) {
+#pragma unroll 1
+  for (int half = 16; half > 0; half /= 2) {
+    T subtree = from_lane(ALL_LANES, subtrees, (count & -half) - 1);
+    if (count & half) carry = op(carry, subtree);
+  }
+  return carry;
+}
+
 // Zeroed by the runtime. Each 64-bit word holds 32 bits of a value and a flag, so none needs a fence.
 template <class T>
 struct Totals {
@@ -73,7 +95,7 @@ WB_INLINE void publish_tile(const Thread& thread, Totals<T> totals, T total, Op 
     if (lane_id() == 0) totals.publish(at.entry, total);
     if (at.earlier != 31) return;
     T value = at.read(thread, totals);
-    total = combine(lane_id() == 31 ? total : value, Lanes::whole_warp(), 32, op).total;
+    total = from_lane(ALL_LANES, sweep_up(lane_id() == 31 ? total : value, 32, op), 31);
   }
 }
 
@@ -83,9 +105,7 @@ WB_INLINE T carry_into_tile(const Thread& thread, Totals<T> totals, T carry, Op 
 #pragma unroll 1
   for (int level = (31 - __clz(blockIdx.x | 1)) / 5; level >= 0; level--) {
     Lookback<T> at(level);
-    Lanes lanes = Lanes::whole_warp();
-    carry = combine(at.read(thread, totals), lanes, at.earlier, op).prefix(carry, lanes, at.earlier, op);
-    carry = from_lane(ALL_LANES, carry, at.earlier);
+    carry = prefix_of(carry, sweep_up(at.read(thread, totals), at.earlier, op), at.earlier, op);
   }
   return carry;
 }
@@ -104,49 +124,51 @@ template <int BLOCK, int V, int ROWS, class T, class Op>
 WB_INLINE void scan(const Thread& thread, Span<T> result, T identity, bool inclusive, Span<i64> zeros, Op given, Flat<T> values) {
   constexpr int OWN = ROWS * V, ROW = 32 * V, WARP = 32 * OWN, TILE = BLOCK * OWN;
   auto op = polled(thread, given);
-  const Lanes lanes = Lanes::whole_warp();
+  const int lane = lane_id();
   const Totals<T> totals{(volatile u64*) zeros.data};
   i64 start = (i64) blockIdx.x * TILE;
   int warp = threadIdx.x / 32, in_tile = count_from(start, result.length, TILE), in_warp = count_from(warp * WARP, in_tile, WARP);
-  i64 first = start + warp * WARP + lanes.rank * V;
+  i64 first = start + warp * WARP + lane * V;
 
   __shared__ Share<T, V, ROWS> staged[ROWS > 1 ? BLOCK : 1];
   Share<T, V, ROWS> unstaged;
   Pack<T, V>* own = ROWS > 1 ? staged[threadIdx.x].packs : unstaged.packs;
   auto in_row = [&](int r) -> Pack<T, V>& {
-    return ROWS > 1 ? staged[warp * 32 + r * (32 / ROWS) + lanes.rank / ROWS].packs[lanes.rank % ROWS] : *own;
+    return ROWS > 1 ? staged[warp * 32 + r * (32 / ROWS) + lane / ROWS].packs[lane % ROWS] : *own;
   };
   if (in_warp == WARP && values.template is_dense<V>(start)) {
 #pragma unroll
     for (int r = 0; r < ROWS; r++) values.template dense<V>(first + r * ROW).store_aligned(in_row(r).v);
   } else {
 #pragma unroll 1
-    for (int r = 0; r < ROWS; r++) in_row(r) = Pack<T, V>::gather(values.data + first + r * ROW, in_warp - lanes.rank * V - r * ROW);
+    for (int r = 0; r < ROWS; r++) in_row(r) = Pack<T, V>::gather(values.data + first + r * ROW, in_warp - lane * V - r * ROW);
   }
   __syncwarp();
 
-  int count = in_warp - lanes.rank * OWN, threads = to_cover(in_warp, OWN), warps = to_cover(in_tile, WARP);
+  int count = in_warp - lane * OWN, threads = to_cover(in_warp, OWN), warps = to_cover(in_tile, WARP);
   Pack<T, ROWS> packs{};
 #pragma unroll 1
   for (int r = 0; r < ROWS; r++) packs.shift_in(total_of<V>(Pack<T, V>::aligned(own[r].v).v, count - r * V, op));
-  Subtrees<T> near = combine(total_of<ROWS>(packs.v, to_cover(count, V), op), lanes, threads, op);
+  T near = sweep_up(total_of<ROWS>(packs.v, to_cover(count, V), op), threads, op);
 
   __shared__ T warp_totals[32], carries[32];
-  if (lanes.rank == 0) warp_totals[warp] = near.total;
+  // Only a whole warp or tile has one after it, which could need its total.
+  if (lane == 31) warp_totals[warp] = near;
   __syncthreads();
   if (warp < 2) {
-    Subtrees<T> far = combine(warp_totals[lanes.rank], lanes, warps, op);
+    T far = sweep_up(warp_totals[lane], in_tile / WARP, op);
     if (warp == 1) {
-      carries[lanes.rank] = far.prefix(carry_into_tile(thread, totals, identity, op), lanes, warps - 1, op);
+      carries[lane] = prefix_of(carry_into_tile(thread, totals, identity, op), far, lane < warps ? lane : 0, op);
     } else if (blockIdx.x + 1 < gridDim.x) {
-      publish_tile(thread, totals, far.total, op);
+      publish_tile(thread, totals, from_lane(ALL_LANES, far, BLOCK / 32 - 1), op);
     }
   }
   __syncthreads();
 
+  T carry = prefix_of(carries[warp], near, count > 0 ? lane : 0, op);
   Pack<T, ROWS> befores = packs;
   if (count > 0) {
-    sweep<ROWS>(near.prefix(carries[warp], lanes, 32, op), to_cover(count, V), op, [&](int r, T before) {
+    sweep<ROWS>(carry, to_cover(count, V), op, [&](int r, T before) {
       befores.v[r] = before;
       return packs.v[r];
     });
@@ -164,7 +186,7 @@ WB_INLINE void scan(const Thread& thread, Span<T> result, T identity, bool inclu
   __syncwarp();
 #pragma unroll 1
   for (int r = 0; r < ROWS; r++) {
-    Pack<T, V>::aligned(in_row(r).v).store(result.data + first + r * ROW, in_warp - lanes.rank * V - r * ROW);
+    Pack<T, V>::aligned(in_row(r).v).store(result.data + first + r * ROW, in_warp - lane * V - r * ROW);
   }
 }
 
