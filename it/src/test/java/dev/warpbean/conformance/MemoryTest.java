@@ -76,6 +76,41 @@ class MemoryTest extends OnDevice {
     }
   }
 
+  @GpuKernel
+  static void slowlyWriteFirst(int rounds, long[][] rows) {
+    Steps.delay(rounds, rows[0]);
+  }
+
+  @Test
+  void aKernelOnAViewUndoesNoFillOfOtherElements() {
+    try (DeviceLongs x = DEVICE.longs(4);
+        DeviceLongs state = DEVICE.longs(1);
+        Stream other = DEVICE.newStream()) {
+      MemoryTestKernels.on(DEVICE).slowlyWriteFirst(ONE, Steps.SLOW, x.reshape(2, 2));
+      StepsKernels.on(other).delay(ONE, Steps.SLOW / 10, state);
+      x.slice(2, 4).fill(7, other);
+      assertThat(x.toArray()).endsWith(0, 7, 7);
+    }
+  }
+
+  @Test
+  void aLoopFarAheadOfItsStreamNeedsLittleMemory() {
+    // More than the JVM's heap in all.
+    int length = 10_000_000;
+    try (DeviceLongs state = DEVICE.longs(1)) {
+      STEPS.delay(ONE, 10 * Steps.SLOW, state);
+      DeviceInts x = DEVICE.ints(length);
+      for (int i = 0; i < 120; i++) {
+        try (DeviceInts before = x) {
+          x = DEVICE.ints(length);
+          STEPS.add(ONE, 1, before, x);
+        }
+      }
+      assertThat(x.slice(0, 1).toArray()).containsExactly(120);
+      x.close();
+    }
+  }
+
   @Test
   void sizesAreChecked() {
     try (DeviceInts x = DEVICE.ints(4, 3);

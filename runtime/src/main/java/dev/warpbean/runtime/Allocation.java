@@ -2,6 +2,7 @@ package dev.warpbean.runtime;
 
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.FlightEvents;
+import dev.warpbean.runtime.internal.HostMemory;
 import dev.warpbean.runtime.internal.Recorder;
 import java.lang.ref.Cleaner;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.List;
 
 /** The memory of an array and its views, and the streams that may still be using it. */
 final class Allocation {
-  private static final Cleaner LEAKS = Cleaner.create(task -> new Thread(task, "warpbean-leaks"));
+  static final Cleaner LEAKS = Cleaner.create(task -> new Thread(task, "warpbean-leaks"));
 
   final Device device;
   final ArrayView whole;
@@ -69,6 +70,10 @@ final class Allocation {
   /** Notes work that is about to be queued. The caller holds the stream's lock. */
   synchronized void lend(Stream stream, long ticket, boolean written) {
     requireHeld();
+    if (closed && whole.memory().isForeign()) {
+      throw new IllegalStateException(
+          "An array on another library's memory is closed, so that memory may be gone.");
+    }
     Use use = useBy(stream);
     use.lastTicket = Math.max(use.lastTicket, ticket);
     if (written) {
@@ -103,7 +108,11 @@ final class Allocation {
       for (Use use : uses()) {
         use.stream.waits.awaitIfUnsettled(writes ? use.lastTicket : use.lastWriteTicket);
       }
-      device.runWhileOpen(access);
+      device.runWhileOpen(
+          () -> {
+            whole.memory().settle();
+            access.run();
+          });
     } finally {
       release();
     }
@@ -126,20 +135,22 @@ final class Allocation {
         return;
       }
     }
-    device.unlessClosed(this::free);
+    unlessGone(this::free);
   }
 
-  /** Nothing is lent any more, so {@code uses} needs no lock. */
   private void free() {
+    for (Use use : uses()) {
+      use.stream.keepUntil(use.lastTicket, whole.memory());
+    }
+    whole.memory().free();
+  }
+
+  private void unlessGone(Runnable step) {
     try {
-      for (Use use : uses) {
-        use.stream.keepUntil(use.lastTicket, whole.memory());
-      }
-      whole.memory().free();
+      device.unlessClosed(step);
     } catch (DeviceLostException gone) {
       // The memory went with the context. Every call that needs the device still reports this.
     }
-    uses.clear();
   }
 
   void close() {
@@ -148,6 +159,11 @@ final class Allocation {
         return;
       }
       closed = true;
+    }
+    // Its owner, or whoever has its buffer, may use the memory next, even if a graph still holds
+    // this.
+    if (whole.memory().isForeign() || whole.memory() instanceof HostMemory) {
+      unlessGone(() -> uses().forEach(use -> use.stream.awaitQuietly(use.lastTicket)));
     }
     release();
   }

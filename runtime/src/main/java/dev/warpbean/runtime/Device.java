@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Device extends ArrayFactory implements AutoCloseable {
   final Backend backend;
   private final Lifetime lifetime = new Lifetime("The device");
-  private final Set<AutoCloseable> owned = ConcurrentHashMap.newKeySet();
+  private final Map<Class<?>, Set<AutoCloseable>> owned = new ConcurrentHashMap<>();
   private final Map<KernelClass, KernelInfo[]> loaded = new ConcurrentHashMap<>();
   private final Map<List<Object>, KernelInfo> handWritten = new ConcurrentHashMap<>();
   private final Map<Thread, Recording> recordings = new ConcurrentHashMap<>();
@@ -118,7 +118,7 @@ public final class Device extends ArrayFactory implements AutoCloseable {
   /**
    * Makes arrays that lie at a device address from another CUDA library, as in {@code
    * device.at(address).floats(n)}. They keep the values that are there. Closing one waits for the
-   * work that uses it, and frees nothing.
+   * work that uses it, and frees nothing; a graph that uses it can no longer be replayed.
    */
   public ArrayFactory at(long address) {
     return new ForeignMemory(this, address);
@@ -173,7 +173,7 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     if (lifetime.end(() -> {})) {
       Attempts attempts = new Attempts();
       owned(Stream.class).forEach(stream -> attempts.run(stream::shutDown));
-      owned(Event.class).forEach(event -> attempts.run(event::close));
+      owned(Event.Mark.class).forEach(mark -> attempts.run(mark::close));
       attempts.run(backend::close);
       attempts.throwFirstFailure();
     }
@@ -270,13 +270,22 @@ public final class Device extends ArrayFactory implements AutoCloseable {
     return whileOpen(
         () -> {
           T resource = create.get();
-          owned.add(resource);
+          adopt(resource);
           return resource;
         });
   }
 
+  /** Only while the device is held open. */
+  void adopt(AutoCloseable resource) {
+    ofKind(resource.getClass()).add(resource);
+  }
+
   void forget(AutoCloseable resource) {
-    owned.remove(resource);
+    ofKind(resource.getClass()).remove(resource);
+  }
+
+  private Set<AutoCloseable> ofKind(Class<?> kind) {
+    return owned.computeIfAbsent(kind, first -> ConcurrentHashMap.newKeySet());
   }
 
   void requireOwn(Device owner, String subject) {
@@ -286,6 +295,6 @@ public final class Device extends ArrayFactory implements AutoCloseable {
   }
 
   <T> List<T> owned(Class<T> kind) {
-    return owned.stream().filter(kind::isInstance).map(kind::cast).toList();
+    return ofKind(kind).stream().map(kind::cast).toList();
   }
 }

@@ -140,8 +140,11 @@ abstract sealed class Elements<A> implements AutoCloseable permits DeviceArray, 
 
   final void whenIdle(boolean writes, Runnable access) {
     requireOpen();
-    allocation.whenIdle(writes, access);
-    Reference.reachabilityFence(this);
+    try {
+      allocation.whenIdle(writes, access);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Callers match T to the rank.

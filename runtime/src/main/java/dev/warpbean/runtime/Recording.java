@@ -67,11 +67,14 @@ final class Recording implements Work.Batch {
 
   @Override
   public void use(Elements<?> array, boolean written) {
-    if (!arrays.containsKey(array.allocation)) {
-      array.allocation.hold();
+    try {
+      if (!arrays.containsKey(array.allocation)) {
+        array.allocation.hold();
+      }
+      arrays.merge(array.allocation, written, Boolean::logicalOr);
+    } finally {
+      Reference.reachabilityFence(array);
     }
-    arrays.merge(array.allocation, written, Boolean::logicalOr);
-    Reference.reachabilityFence(array);
   }
 
   @Override

@@ -95,8 +95,16 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
   /** Marks the end of the work queued so far. */
   public Event record() {
     device.refuseInCapture("An event");
-    return device.own(
-        () -> locked(() -> new Event(this, queue.mark(Marker.Purpose.TIMING), waits.issue(0))));
+    return device.whileOpen(
+        () ->
+            locked(
+                () -> {
+                  Event.Mark mark =
+                      new Event.Mark(
+                          device, queue.mark(Marker.Purpose.TIMING), new Lifetime("The event"));
+                  device.adopt(mark);
+                  return new Event(this, mark, waits.issue(0));
+                }));
   }
 
   /** Holds back all later work on this stream until {@code event} is reached. Returns at once. */
@@ -195,6 +203,22 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
       return action.get();
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Waits for the ticket, and leaves its fault for another wait. */
+  void awaitQuietly(long ticket) {
+    Marker marker = null;
+    lock.lock();
+    try {
+      if (!waits.hasFinished(ticket)) {
+        marker = queue.mark(Marker.Purpose.SLEEPING);
+      }
+    } finally {
+      lock.unlock();
+    }
+    if (marker != null) {
+      marker.awaitAndClose();
     }
   }
 

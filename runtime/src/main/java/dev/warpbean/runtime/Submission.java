@@ -28,8 +28,11 @@ final class Submission implements Work.Batch {
 
   @Override
   public void use(Elements<?> array, boolean written) {
-    array.allocation.lend(stream, ticket, written);
-    Reference.reachabilityFence(array);
+    try {
+      array.allocation.lend(stream, ticket, written);
+    } finally {
+      Reference.reachabilityFence(array);
+    }
   }
 
   @Override

@@ -65,8 +65,7 @@ final class Transfers {
 
   /** The caller holds the source until the copy has finished. */
   private static Work fromOtherDevice(DeviceArray<?> source, DeviceArray<?> target) {
-    // Asking for the address finishes the zeroing that a stream of its own device would have done.
-    source.device().backend.address(source.view);
+
     return batch -> {
       batch.use(target, true);
       if (target.length() > 0) {

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warpbean.runtime.internal.cuda.CudaBackend;
 import dev.warpbean.runtime.internal.cuda.DriverException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -84,10 +86,67 @@ class DriverFailureTest {
   @ParameterizedTest
   @ValueSource(strings = {"cuStreamCreate", "cuMemHostAlloc", "cuMemsetAsync", "cuMemAlloc"})
   void aStreamThatCannotBeMadeLeavesNothingBehind(String call) {
-    int before = driver.live.size();
     driver.errors.put(call, DriverException.OUT_OF_MEMORY);
     assertThatThrownBy(device::newStream).isInstanceOf(DeviceException.class);
-    assertThat(driver.live).hasSize(before);
+    int afterOne = driver.live.size();
+    assertThatThrownBy(device::newStream).isInstanceOf(DeviceException.class);
+    assertThat(driver.live).hasSize(afterOne);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cuStreamCreate", "cuGraphInstantiate"})
+  void theCacheAlsoGivesWayToStreamsAndGraphs(String call) {
+    device.bytes(3 * QUARTER).close();
+    driver.needRoom.add(call);
+    device.newStream().capture(() -> {}).replay();
+    assertThat(device.memory().cached()).isZero();
+  }
+
+  @Test
+  void closingAStreamFreesNothingThatWouldWaitForTheGpu() {
+    device.newStream().close();
+    driver.calls.clear();
+    device.newStream().close();
+    assertThat(driver.calls).containsExactly("cuStreamSynchronize");
+  }
+
+  @Test
+  @Timeout(60)
+  void anEventThatIsNeverClosedIsFreed() throws InterruptedException {
+    int before = driver.live.size();
+    stream.waitFor(stream.record());
+    while (driver.live.size() > before) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    assertThat(driver.calls).contains("cuStreamWaitEvent");
+  }
+
+  @Test
+  void aCopyThatWaitsForABusyBlockHoldsUpNoStream() {
+    driver.busy = true;
+    try (DeviceInts first = device.ints(1000)) {
+      first.fill(1, stream);
+    }
+    DeviceInts reused = device.ints(1000);
+    driver.whileWaiting =
+        () -> {
+          driver.whileWaiting = () -> {};
+          assertThat(CompletableFuture.runAsync(() -> reused.slice(1, 2).fill(2, stream)))
+              .succeedsWithin(Duration.ofSeconds(30));
+        };
+    assertThat(reused.slice(0, 1).toArray()).containsExactly(0);
+  }
+
+  @Test
+  void closingForeignMemoryWaitsForAReplayAndRefusesTheNext() {
+    DeviceInts wrapped = device.at(device.ints(4).address(stream)).ints(4);
+    Graph graph = stream.capture(() -> wrapped.fill(1, stream));
+    graph.replay();
+    driver.calls.clear();
+    wrapped.close();
+    assertThat(driver.calls).containsExactly("cuEventSynchronize");
+    assertThatThrownBy(graph::replay).hasMessageContaining("another library's memory is closed");
   }
 
   @ParameterizedTest

@@ -37,6 +37,9 @@ final class FakeDriver implements Driver {
   /** The error that each named call returns. */
   final Map<String, Integer> errors = new ConcurrentHashMap<>();
 
+  /** The calls that fail unless half the memory is free. */
+  final Set<String> needRoom = ConcurrentHashMap.newKeySet();
+
   /** While set, no event is reached until someone waits for it. */
   volatile boolean busy;
 
@@ -45,6 +48,7 @@ final class FakeDriver implements Driver {
 
   private final ContextHealth health;
   private final TreeMap<Long, ByteBuffer> memory = new TreeMap<>();
+  private final Set<Handle> awaited = ConcurrentHashMap.newKeySet();
   private long nextAddress = 1L << 32;
 
   private record Block(long address, ByteBuffer bytes) implements HostBlock {}
@@ -59,7 +63,10 @@ final class FakeDriver implements Driver {
 
   private void call(String name) {
     health.requireAlive();
-    if (errors.containsKey(name)) {
+    if (needRoom.contains(name) && freeBytes() < CAPACITY / 2) {
+      throw health.failure(
+          new DriverException(name, DriverException.OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY"));
+    } else if (errors.containsKey(name)) {
       throw health.failure(new DriverException(name, errors.get(name), "SOME_ERROR"));
     }
   }
@@ -262,6 +269,7 @@ final class FakeDriver implements Driver {
   @Override
   public void record(Handle event, Handle stream) {
     call("cuEventRecord");
+    awaited.remove(event);
   }
 
   @Override
@@ -272,12 +280,14 @@ final class FakeDriver implements Driver {
   @Override
   public boolean isDone(Handle event) {
     call("cuEventQuery");
-    return !busy;
+    return !busy || awaited.contains(event);
   }
 
   @Override
   public void awaitEvent(Handle event) {
     logged("cuEventSynchronize");
+    whileWaiting.run();
+    awaited.add(event);
   }
 
   @Override

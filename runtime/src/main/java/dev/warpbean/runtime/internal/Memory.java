@@ -5,6 +5,14 @@ public interface Memory {
   /** Makes it ready for the work that is queued on {@code queue} from now on. */
   default void admit(Queue queue) {}
 
+  /** Makes it ready for the host, and for any queue. It must come before a copy here. */
+  default void settle() {}
+
+  /** Whether it belongs to another library. */
+  default boolean isForeign() {
+    return false;
+  }
+
   void write(long offset, HostData source);
 
   void read(long offset, HostData target);

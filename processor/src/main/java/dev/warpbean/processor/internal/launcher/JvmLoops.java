@@ -14,7 +14,6 @@ import dev.warpbean.processor.internal.model.ReduceFunction;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import javax.lang.model.element.Modifier;
 
 /**
@@ -34,7 +33,7 @@ final class JvmLoops {
     MethodSpec.Builder dispatch = method(DISPATCH, "kernel").beginControlFlow("switch (kernel)");
     List<MethodSpec> methods = new ArrayList<>();
     // A fused map has the loop of the map, and a scan that of its reduction.
-    Map<Object, String> loops = new IdentityHashMap<>();
+    IdentityHashMap<Object, String> loops = new IdentityHashMap<>();
     for (int index = 0; index < entries.size(); index++) {
       Entry entry = entries.get(index);
       Object code =

@@ -139,9 +139,12 @@ final class KernelMethods {
     String total = kernel.reduction() == null ? "" : " Returns the total of the teams' values.";
     if (form == Form.JAVA_ARRAYS) {
       return CodeBlock.of(
-          "Runs $L on Java arrays: copies them in, waits, and copies back those that it may\n"
-              + "write.$L\n\n"
-              + "@throws $T if the kernel fails; no array is changed then\n",
+          """
+          Runs $L on Java arrays: copies them in, waits, and copies back those that it may
+          write.$L
+
+          @throws $T if the kernel fails; no array is changed then
+          """,
           link,
           total,
           RuntimeNames.KERNEL_EXCEPTION);

@@ -18,12 +18,15 @@ import dev.warpbean.runtime.internal.Shape;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,8 @@ public final class CudaBackend implements Backend {
   /** Element 0 of every empty array. */
   final long spareElement;
 
+  final Deque<Port> idlePorts = new ConcurrentLinkedDeque<>();
+
   private final Map<Object, Driver.Handle> modules = new HashMap<>();
   private final Set<Driver.HostBlock> pinned =
       Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
@@ -53,9 +58,9 @@ public final class CudaBackend implements Backend {
 
   public CudaBackend(Driver driver) {
     this.driver = driver;
-    this.staging = new Staging(driver);
     this.fences = new Fences(driver);
     this.pool = new MemoryPool(driver, fences);
+    this.staging = new Staging(driver, pool);
     try {
       this.spareElement = allocateBytes(MAX_ELEMENT_BYTES);
     } catch (RuntimeException e) {
@@ -145,7 +150,7 @@ public final class CudaBackend implements Backend {
 
   @Override
   public long address(ArrayView array) {
-    ((CudaMemory) array.memory()).settle();
+    array.memory().settle();
     return CudaMemory.address(array);
   }
 
@@ -181,17 +186,25 @@ public final class CudaBackend implements Backend {
 
   @Override
   public Queue newQueue(int priority) {
-    return new CudaQueue(this, priority);
+    Port port = Objects.requireNonNullElseGet(idlePorts.poll(), () -> new Port(this));
+    try {
+      return pool.withRoom(() -> new CudaQueue(this, port, priority));
+    } catch (RuntimeException e) {
+      idlePorts.push(port);
+      throw e;
+    }
   }
 
   @Override
   public synchronized List<LoadedKernel> load(KernelClass kernelClass) {
     Driver.Handle module =
         modules.computeIfAbsent(
-            kernelClass, absent -> Fatbin.of(kernelClass.manifest()).load(driver));
+            kernelClass,
+            absent -> pool.withRoom(() -> Fatbin.of(kernelClass.manifest()).load(driver)));
     List<LoadedKernel> loaded = new ArrayList<>();
     for (KernelSpec spec : kernelClass.manifest().kernels()) {
-      CudaFunction kernel = CudaFunction.load(this, module, kernelClass, spec, kernels.size());
+      CudaFunction kernel =
+          pool.withRoom(() -> CudaFunction.load(this, module, kernelClass, spec, kernels.size()));
       kernels.add(kernel);
       loaded.add(kernel);
     }
@@ -206,8 +219,8 @@ public final class CudaBackend implements Backend {
     Driver.Handle module =
         modules.computeIfAbsent(
             List.of(Optional.ofNullable(kernel.owner().getClassLoader()), kernel.file()),
-            absent -> fatbin.load(driver));
-    return CudaFunction.load(this, module, null, kernel.spec(arguments), -1);
+            absent -> pool.withRoom(() -> fatbin.load(driver)));
+    return pool.withRoom(() -> CudaFunction.load(this, module, null, kernel.spec(arguments), -1));
   }
 
   synchronized CudaFunction kernel(int id) {
@@ -218,6 +231,7 @@ public final class CudaBackend implements Backend {
   public synchronized void close() {
     try {
       staging.close();
+      idlePorts.forEach(Port::close);
       List.copyOf(pinned).forEach(this::unpin);
       pool.close();
       fences.close();

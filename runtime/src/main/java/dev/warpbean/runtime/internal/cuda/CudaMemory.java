@@ -5,6 +5,7 @@ import dev.warpbean.runtime.internal.ElementType;
 import dev.warpbean.runtime.internal.HostData;
 import dev.warpbean.runtime.internal.Memory;
 import dev.warpbean.runtime.internal.Queue;
+import java.util.List;
 
 /**
  * An array in a GPU's memory. Making one asks nothing of the GPU: its zeros are written, and the
@@ -56,24 +57,34 @@ final class CudaMemory implements Memory {
     }
   }
 
-  /** As {@link #admit}, for the host. */
-  synchronized void settle() {
-    backend.fences.awaitAll(block.fences());
-    if (bytesToZero > 0) {
+  /** Waits outside the monitor, which a stream takes while it holds its own lock. */
+  @Override
+  public void settle() {
+    for (List<Fences.Fence> ahead = trySettle(); !ahead.isEmpty(); ahead = trySettle()) {
+      ahead.forEach(fence -> backend.driver.awaitEvent(fence.event()));
+    }
+  }
+
+  private synchronized List<Fences.Fence> trySettle() {
+    if (backend.fences.prune(block.fences(), null) && bytesToZero > 0) {
       backend.staging.zero(block.address(), bytesToZero);
       bytesToZero = 0;
     }
+    return List.copyOf(block.fences());
+  }
+
+  @Override
+  public boolean isForeign() {
+    return !pooled && block.bytes() > 0;
   }
 
   @Override
   public void write(long offset, HostData source) {
-    settle();
     backend.staging.upload(type, source, at(offset));
   }
 
   @Override
   public void read(long offset, HostData target) {
-    settle();
     backend.staging.download(type, at(offset), target);
   }
 

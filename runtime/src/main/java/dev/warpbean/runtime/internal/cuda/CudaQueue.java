@@ -10,35 +10,24 @@ import dev.warpbean.runtime.internal.LoadedKernel;
 import dev.warpbean.runtime.internal.Marker;
 import dev.warpbean.runtime.internal.Queue;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** A CUDA stream, with the memory through which its kernels get arguments and report back. */
+/** A CUDA stream. */
 final class CudaQueue implements Queue {
-  /**
-   * {@code wb::Channel}: the grid barrier's word, the last failed ticket, and the ticket before a
-   * replay.
-   */
-  private static final int CHANNEL_BYTES = 24;
-
+  // Places in the channel.
   private static final int BARRIER_BYTES = 8;
   private static final int REPLAY_BASE = 16;
 
   final Driver.Handle stream;
   private final CudaBackend backend;
   private final Driver driver;
-  private final long channel;
-  private final Mailbox mailbox;
-  private final ParameterBlock parameters;
+  private final Port port;
   private final Sink live;
-  private @Nullable PrintBuffer prints;
   private long firstPrintingTicket = Long.MAX_VALUE;
   private long lastPrintingTicket;
   private int replayBaseHighWord;
-  private final Deque<Runnable> releases = new ArrayDeque<>();
+  private boolean closed;
 
   /** Sends commands to the stream itself, or to one that is capturing them. */
   private final class Sink implements Commands {
@@ -56,30 +45,26 @@ final class CudaQueue implements Queue {
     @Override
     public void launch(LoadedKernel loaded, Geometry shape, Arguments arguments) {
       CudaFunction kernel = (CudaFunction) loaded;
-      if (kernel.spec().prints()) {
-        prints = prints == null ? own(new PrintBuffer(backend), PrintBuffer::close) : prints;
-        printed = true;
-      }
+      printed |= kernel.spec().prints();
+      long prints = kernel.spec().prints() ? port.prints().address() : 0;
+      ParameterBlock parameters = port.parameters;
       if (kernel.spec().syncsGrid()) {
-        driver.set(channel, 0, 1, BARRIER_BYTES, target);
+        driver.set(port.channel, 0, 1, BARRIER_BYTES, target);
       }
       parameters.begin(kernel.spec());
       if (kernel.spec().role() != KernelSpec.Role.HAND_WRITTEN) {
         parameters.putLaunch(
-            channel,
-            mailbox.address(),
-            prints == null ? 0 : prints.address(),
-            ticket,
-            kernel,
-            shape.sharedBytes);
+            port.channel, port.mailbox.address(), prints, ticket, kernel, shape.sharedBytes);
       }
       parameters.putArguments(kernel.spec(), arguments);
-      driver.launch(
-          kernel.function(),
-          shape,
-          kernel.prepareSharedBytes(shape.sharedBytes),
-          target,
-          parameters.block());
+      int sharedBytes = kernel.prepareSharedBytes(shape.sharedBytes);
+      try {
+        driver.launch(kernel.function(), shape, sharedBytes, target, parameters.block());
+      } catch (DriverException e) {
+        // A kernel's local memory is allocated at its first launch.
+        backend.pool.makeRoomOrThrow(e);
+        driver.launch(kernel.function(), shape, sharedBytes, target, parameters.block());
+      }
     }
 
     @Override
@@ -102,25 +87,18 @@ final class CudaQueue implements Queue {
     }
   }
 
-  CudaQueue(CudaBackend backend, int priority) {
+  CudaQueue(CudaBackend backend, Port port, int priority) {
     this.backend = backend;
     this.driver = backend.driver;
+    this.port = port;
+    this.stream = driver.createStream(priority);
+    this.live = new Sink(stream);
     try {
-      this.channel = own(backend.allocateBytes(CHANNEL_BYTES), driver::free);
-      this.stream = own(driver.createStream(priority), driver::destroyStream);
-      this.mailbox = own(new Mailbox(backend), Mailbox::close);
-      this.parameters = own(new ParameterBlock(driver), made -> driver.freeHost(made.block()));
-      this.live = new Sink(stream);
-      driver.set(channel, 0, 1, CHANNEL_BYTES, stream);
+      port.resetFor(stream);
     } catch (RuntimeException e) {
-      close();
+      driver.destroyStream(stream);
       throw e;
     }
-  }
-
-  private <T> T own(T resource, Consumer<T> release) {
-    releases.push(() -> release.accept(resource));
-    return resource;
   }
 
   @Override
@@ -151,9 +129,13 @@ final class CudaQueue implements Queue {
     lastPrintingTicket = lastTicket;
   }
 
-  /** On a stream of its own, so that other threads can wait for this one meanwhile. */
   @Override
   public Replay prepare(List<Consumer<Commands>> steps) {
+    return backend.pool.withRoom(() -> capture(steps));
+  }
+
+  /** On a stream of its own, so that other threads can wait for this one meanwhile. */
+  private Replay capture(List<Consumer<Commands>> steps) {
     Sink sink = new Sink(driver.createStream(0));
     Driver.Handle graph;
     try {
@@ -189,11 +171,11 @@ final class CudaQueue implements Queue {
   }
 
   private void setReplayBase(long ticket) {
-    driver.set(channel + REPLAY_BASE, (int) ticket, Integer.BYTES, 1, stream);
+    driver.set(port.channel + REPLAY_BASE, (int) ticket, Integer.BYTES, 1, stream);
     if ((int) (ticket >> Integer.SIZE) != replayBaseHighWord) {
       replayBaseHighWord = (int) (ticket >> Integer.SIZE);
       driver.set(
-          channel + REPLAY_BASE + Integer.BYTES, replayBaseHighWord, Integer.BYTES, 1, stream);
+          port.channel + REPLAY_BASE + Integer.BYTES, replayBaseHighWord, Integer.BYTES, 1, stream);
     }
   }
 
@@ -216,15 +198,15 @@ final class CudaQueue implements Queue {
 
   @Override
   public void collect(long ticket, FaultLog log) {
-    mailbox.drain(log);
-    if (prints != null && firstPrintingTicket <= ticket) {
+    port.mailbox.drain(log);
+    if (firstPrintingTicket <= ticket) {
       // The buffer can be emptied only when nothing is writing to it.
       if (lastPrintingTicket > ticket) {
         await();
       }
       long printing = firstPrintingTicket;
       firstPrintingTicket = Long.MAX_VALUE;
-      prints.drain(printing).forEach(log::add);
+      port.prints().drain(printing).forEach(log::add);
     }
   }
 
@@ -235,8 +217,10 @@ final class CudaQueue implements Queue {
 
   @Override
   public void close() {
-    while (!releases.isEmpty()) {
-      releases.pop().run();
+    if (!closed) {
+      closed = true;
+      driver.destroyStream(stream);
+      backend.idlePorts.push(port);
     }
   }
 }

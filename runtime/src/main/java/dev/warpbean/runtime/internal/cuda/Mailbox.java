@@ -29,7 +29,11 @@ final class Mailbox {
   Mailbox(CudaBackend backend) {
     this.backend = backend;
     this.block = backend.driver.allocateHost(FIRST_REPORT + Fault.MOST_KEPT * REPORT_BYTES);
-    this.bytes = block.bytes().put(0, new byte[FIRST_REPORT]);
+    this.bytes = block.bytes();
+  }
+
+  void reset() {
+    bytes.put(0, new byte[FIRST_REPORT]);
   }
 
   long address() {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,25 +68,31 @@ final class MemoryPool {
 
   /** Straight from the driver, with the caches emptied if that is what it takes. */
   OptionalLong allocate(long bytes) {
-    OptionalLong address = tryToAllocate(bytes);
-    if (address.isEmpty()) {
-      OPEN.stream()
-          .filter(pool -> pool.driver.health() == driver.health())
-          .forEach(MemoryPool::trim);
-      return tryToAllocate(bytes);
-    }
-    return address;
-  }
-
-  private OptionalLong tryToAllocate(long bytes) {
     try {
-      return OptionalLong.of(driver.allocate(bytes));
+      return OptionalLong.of(withRoom(() -> driver.allocate(bytes)));
     } catch (DriverException e) {
       if (e.code() != DriverException.OUT_OF_MEMORY) {
         throw e;
       }
       return OptionalLong.empty();
     }
+  }
+
+  /** Streams, modules and graphs need memory too. */
+  <T> T withRoom(Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (DriverException e) {
+      makeRoomOrThrow(e);
+      return call.get();
+    }
+  }
+
+  void makeRoomOrThrow(DriverException failure) {
+    if (failure.code() != DriverException.OUT_OF_MEMORY) {
+      throw failure;
+    }
+    OPEN.stream().filter(pool -> pool.driver.health() == driver.health()).forEach(MemoryPool::trim);
   }
 
   /** Eight classes from each power of two to the next, so that at most an eighth is wasted. */

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 import jcuda.JCudaVersion;
 import jcuda.LibUtils;
 import org.jspecify.annotations.Nullable;
@@ -40,12 +41,22 @@ final class Natives {
       }
     }
     if (failure != null) {
+      boolean noDriver =
+          Pattern.compile("libcuda\\.so|dependent libraries")
+              .matcher(String.valueOf(failure.getMessage()))
+              .find();
       throw new NoGpuException(
-          "JCuda's native library did not load, most likely because no NVIDIA driver is installed.",
+          "JCuda's native library did not load, "
+              + (noDriver
+                  ? "because no NVIDIA driver is installed."
+                  : "as happens if " + TEMPORARY + " is mounted noexec."),
           failure);
     }
   }
 
+  @SuppressWarnings(
+      "StaticAssignmentOfThrowable") // A class fails to initialise only once, and later errors omit
+  // why.
   private static void initialiseInPrivateFolder() {
     String shared = System.getProperty(TEMPORARY);
     Path folder;
@@ -53,7 +64,7 @@ final class Natives {
       // Only its owner can enter it, and its name is new.
       folder = Files.createTempDirectory(Path.of(shared), "warpbean-natives");
     } catch (IOException e) {
-      throw new DeviceException(
+      throw new NoGpuException(
           "Cannot unpack JCuda's native library in "
               + shared
               + ". Point -D"
@@ -63,6 +74,7 @@ final class Natives {
     }
     System.setProperty(TEMPORARY, folder.toString());
     try {
+      Class.forName("jcuda.LibUtils", false, Natives.class.getClassLoader());
       unpack(folder);
       Class.forName("jcuda.driver.JCudaDriver", true, Natives.class.getClassLoader());
       loaded = true;

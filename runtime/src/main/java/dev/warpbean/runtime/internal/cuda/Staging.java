@@ -37,6 +37,7 @@ final class Staging {
           Daemons.named("warpbean-copy"));
 
   private final Driver driver;
+  private final MemoryPool pool;
   private final Semaphore permits = new Semaphore(MOST_BUFFERS);
   private final Deque<Buffer> idle = new ConcurrentLinkedDeque<>();
   private final AtomicInteger buffers = new AtomicInteger();
@@ -48,7 +49,8 @@ final class Staging {
     void copy(Buffer buffer, long start, int count);
   }
 
-  Staging(Driver driver) {
+  Staging(Driver driver, MemoryPool pool) {
+    this.pool = pool;
     this.driver = driver;
   }
 
@@ -145,7 +147,7 @@ final class Staging {
     Buffer buffer = idle.poll();
     try {
       if (buffer == null) {
-        buffer = newBuffer();
+        buffer = pool.withRoom(this::newBuffer);
       }
       use.accept(buffer);
     } finally {

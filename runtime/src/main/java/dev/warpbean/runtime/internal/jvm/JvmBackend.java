@@ -1,5 +1,7 @@
 package dev.warpbean.runtime.internal.jvm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warpbean.runtime.DeviceException;
 import dev.warpbean.runtime.DeviceInfo;
 import dev.warpbean.runtime.LauncherSupport;
@@ -19,7 +21,10 @@ import dev.warpbean.runtime.internal.RecordType;
 import dev.warpbean.runtime.internal.Shape;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -32,9 +37,14 @@ public final class JvmBackend implements Backend {
   private static final int MULTIPROCESSORS = 4;
   private static final int HIGHEST_PRIORITY = 5;
 
+  /** Closed arrays that streams still need may take one part in this many of the heap. */
+  private static final int CLOSING_SHARE = 8;
+
   private final OptionalLong seed;
   private final DeviceInfo info;
   private final AtomicLong held = new AtomicLong();
+  private final Map<JvmMemory, Long> closing = new ConcurrentHashMap<>();
+  private final AtomicLong closingBytes = new AtomicLong();
   private final AtomicLong pinned = new AtomicLong();
 
   public JvmBackend(OptionalLong seed) {
@@ -75,16 +85,37 @@ public final class JvmBackend implements Backend {
         > info.memoryBytes() / (type.javaClass().isPrimitive() ? type.bytes() : Integer.BYTES)) {
       throw noRoom(bytes);
     }
+    awaitClosedArrays(bytes);
     try {
       Memory memory =
-          new JvmMemory(
-              type, shape, zeroed && type instanceof RecordType<?>, () -> held.addAndGet(-bytes));
+          new JvmMemory(type, shape, zeroed && type instanceof RecordType<?>, this::noteClosed);
       held.addAndGet(bytes);
       return memory;
     } catch (OutOfMemoryError e) {
       DeviceException explained = noRoom(bytes);
       explained.initCause(e);
       throw explained;
+    }
+  }
+
+  private void noteClosed(JvmMemory memory) {
+    held.addAndGet(-memory.bytes());
+    closing.put(memory, memory.bytes());
+    closingBytes.addAndGet(memory.bytes());
+    CompletableFuture<?> unused =
+        memory.freed.thenRun(() -> closingBytes.addAndGet(-requireNonNull(closing.remove(memory))));
+  }
+
+  /**
+   * A GPU would reuse their memory in stream order. Here a loop that runs ahead would fill the heap
+   * with them.
+   */
+  private void awaitClosedArrays(long wanted) {
+    for (JvmMemory memory : closing.keySet()) {
+      if (closingBytes.get() + wanted <= info.memoryBytes() / CLOSING_SHARE) {
+        return;
+      }
+      memory.freed.join();
     }
   }
 

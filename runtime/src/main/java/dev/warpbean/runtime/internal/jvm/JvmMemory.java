@@ -17,10 +17,12 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,15 +46,19 @@ final class JvmMemory implements Memory {
 
   private final ElementType type;
   private final Shape shape;
-  private final Runnable whenFreed;
+  private final Consumer<JvmMemory> whenClosed;
+
+  /** Completes once it is closed, and every queue has finished with it. */
+  final CompletableFuture<@Nullable Void> freed = new CompletableFuture<>();
+
   private final AtomicInteger holders = new AtomicInteger(1);
   private volatile @Nullable Object javaArray;
   private volatile @Nullable Rows rows;
 
-  JvmMemory(ElementType type, Shape shape, boolean zeroed, Runnable whenFreed) {
+  JvmMemory(ElementType type, Shape shape, boolean zeroed, Consumer<JvmMemory> whenClosed) {
     this.type = type;
     this.shape = shape;
-    this.whenFreed = whenFreed;
+    this.whenClosed = whenClosed;
     boolean nested =
         shape.rank() >= 1
             && shape.rank() <= MOST_DIMENSIONS
@@ -109,6 +115,20 @@ final class JvmMemory implements Memory {
 
   @Override
   public void write(long offset, HostData source) {
+    change(() -> copyIn(offset, source));
+  }
+
+  /** Changes some elements, but not while a launch is working on a copy of them. */
+  void change(Runnable change) {
+    lock.readLock().lock();
+    try {
+      change.run();
+    } finally {
+      lock.readLock().unlock();
+    }
+  }
+
+  private void copyIn(long offset, HostData source) {
     Rows own = requireNonNull(rows);
     if (source instanceof Rows given && type instanceof PrimitiveType) {
       given.copyTo(0, own, offset, given.length());
@@ -178,15 +198,24 @@ final class JvmMemory implements Memory {
   @Override
   public void keepFor(Queue queue) {
     holders.incrementAndGet();
-    ((JvmQueue) queue).enqueue(this::free);
+    ((JvmQueue) queue).enqueue(this::release);
   }
 
   @Override
   public void free() {
+    release();
+    whenClosed.accept(this);
+  }
+
+  long bytes() {
+    return shape.bytes(type);
+  }
+
+  private void release() {
     if (holders.decrementAndGet() == 0) {
       javaArray = null;
       rows = null;
-      whenFreed.run();
+      freed.complete(null);
     }
   }
 }

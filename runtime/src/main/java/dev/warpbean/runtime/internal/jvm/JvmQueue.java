@@ -103,9 +103,15 @@ final class JvmQueue implements Queue {
                     source.offset(),
                     BufferData.of(host.bytes(target.offset(), target.length()), target.type()));
           } else {
-            JvmMemory.rowsOf(source)
-                .copyTo(
-                    source.offset(), JvmMemory.rowsOf(target), target.offset(), source.length());
+            ((JvmMemory) target.memory())
+                .change(
+                    () ->
+                        JvmMemory.rowsOf(source)
+                            .copyTo(
+                                source.offset(),
+                                JvmMemory.rowsOf(target),
+                                target.offset(),
+                                source.length()));
           }
         });
   }
@@ -114,12 +120,15 @@ final class JvmQueue implements Queue {
   public void fill(ArrayView target, ByteBuffer element) {
     transfer(
         () ->
-            JvmMemory.fill(
-                JvmMemory.rowsOf(target),
-                target.offset(),
-                target.length(),
-                element,
-                target.type()));
+            ((JvmMemory) target.memory())
+                .change(
+                    () ->
+                        JvmMemory.fill(
+                            JvmMemory.rowsOf(target),
+                            target.offset(),
+                            target.length(),
+                            element,
+                            target.type())));
   }
 
   private void transfer(Runnable transfer) {

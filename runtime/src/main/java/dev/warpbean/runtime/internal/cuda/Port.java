@@ -1,0 +1,62 @@
+package dev.warpbean.runtime.internal.cuda;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory through which one stream's kernels get arguments and report back. Freeing it would
+ * wait for the whole GPU, so a closed stream leaves it for the next.
+ */
+final class Port {
+  /**
+   * {@code wb::Channel}: the grid barrier's word, the last failed ticket, and the ticket before a
+   * replay.
+   */
+  private static final int CHANNEL_BYTES = 24;
+
+  final long channel;
+  final Mailbox mailbox;
+  final ParameterBlock parameters;
+  private final CudaBackend backend;
+  private final Deque<Runnable> releases = new ArrayDeque<>();
+  private @Nullable PrintBuffer prints;
+
+  Port(CudaBackend backend) {
+    this.backend = backend;
+    Driver driver = backend.driver;
+    try {
+      this.channel = own(backend.allocateBytes(CHANNEL_BYTES), driver::free);
+      this.mailbox = own(new Mailbox(backend), Mailbox::close);
+      this.parameters = own(new ParameterBlock(driver), made -> driver.freeHost(made.block()));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  void resetFor(Driver.Handle stream) {
+    mailbox.reset();
+    backend.driver.set(channel, 0, 1, CHANNEL_BYTES, stream);
+  }
+
+  /** Made for the first kernel that prints. */
+  PrintBuffer prints() {
+    if (prints == null) {
+      prints = own(new PrintBuffer(backend), PrintBuffer::close);
+    }
+    return prints;
+  }
+
+  private <T> T own(T resource, Consumer<T> release) {
+    releases.push(() -> release.accept(resource));
+    return resource;
+  }
+
+  void close() {
+    while (!releases.isEmpty()) {
+      releases.pop().run();
+    }
+  }
+}
