@@ -234,7 +234,11 @@ class MapTest extends OnDevice {
       KERNELS.pairInto(wide, 1, 2);
       assertThat(wide.toArray()).containsOnly(1002);
       KERNELS.sumOfSevenInto(a, 1, a, 2, a, 3, 4, one);
-      assertThat(a.toArray()).containsExactly(110, 112, 114);
+      KERNELS.sumOfSevenInto(a, a, 0, 0, 0, 0, 0, 1000);
+      assertThat(a.toArray()).containsExactly(1110, 1112, 1114);
+      assertThatThrownBy(() -> KERNELS.sumOfSeven(a, 0, 0, 0, 0, 0, 1L))
+          .hasMessageContaining(
+              "'g' of MapTest.sumOfSeven takes int or a device array of it, not Long");
     }
     try (DeviceDoubles single = KERNELS.cube(2.0)) {
       assertThat(single.shape()).isEmpty();

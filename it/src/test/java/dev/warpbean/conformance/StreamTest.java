@@ -12,6 +12,7 @@ import dev.warpbean.runtime.Stream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -83,9 +84,13 @@ class StreamTest extends OnDevice {
   }
 
   @Test
-  void anyThreadMayAllocateLaunchReadAndClose() {
+  void anyThreadMayAllocateLaunchReadAndClose() throws ReflectiveOperationException {
     StreamTestKernels kernels = StreamTestKernels.on(DEVICE);
-    Executor newThread = task -> new Thread(task).start();
+    // Virtual threads also move between the system's threads.
+    Executor newThread =
+        Runtime.version().feature() >= 21
+            ? (Executor) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null)
+            : task -> new Thread(task).start();
     List<CompletableFuture<Long>> results =
         LongStream.range(0, 16)
             .mapToObj(

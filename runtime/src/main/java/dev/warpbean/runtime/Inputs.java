@@ -3,9 +3,11 @@ package dev.warpbean.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.runtime.internal.ArrayView;
+import dev.warpbean.runtime.internal.ElementType;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.ParameterSpec;
 import dev.warpbean.runtime.internal.Shape;
+import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -43,7 +45,17 @@ final class Inputs {
         inputs.add(
             new Input(parameter, array, plain || parameter.kind() == ParameterSpec.Kind.OPERAND));
       } else {
-        inputs.add(new Input(parameter, new Plan.Value(patterns.type(parameter), argument), false));
+        ElementType type = patterns.type(parameter);
+        if (!MethodType.methodType(type.javaClass()).wrap().returnType().isInstance(argument)) {
+          throw new IllegalArgumentException(
+              parameter.describe(kernel.name())
+                  + " takes "
+                  + type.javaClass().getSimpleName()
+                  + " or a device array of it, not "
+                  + argument.getClass().getSimpleName()
+                  + ".");
+        }
+        inputs.add(new Input(parameter, new Plan.Value(type, argument), false));
       }
     }
     inputs.refusePartialOverlap();

@@ -17,8 +17,6 @@ import javax.lang.model.element.Modifier;
 
 /** Writes a launcher's methods for one entry of a map or a reduction. */
 final class PatternMethods {
-  /** Each operand that may be a scalar doubles the overloads. */
-  private static final int MOST_SCALAR_OPERANDS = 6;
 
   private final ClassName owner;
   private final NameAllocator fields;
@@ -172,13 +170,23 @@ final class PatternMethods {
     return all;
   }
 
+  private static TypeName typeOf(Kernel.Parameter parameter, int choice, int scalars) {
+    if (choice < 0) {
+      return parameter.type().isView() ? RuntimeNames.deviceArray(parameter) : TypeName.OBJECT;
+    }
+    return (scalars >> choice & 1) != 0
+        ? TypeName.get(parameter.javaType())
+        : RuntimeNames.deviceArray(parameter);
+  }
+
   /** Every way of giving the operands as arrays or as scalars. */
   private List<List<Input>> overloads() {
     MapFunction map = entry.map();
     if (map == null) {
       return List.of(List.of(new Input("values", RuntimeNames.deviceArray(value))));
     }
-    List<Kernel.Parameter> choices = map.operands().stream().limit(MOST_SCALAR_OPERANDS).toList();
+    List<Kernel.Parameter> choices =
+        map.operands().stream().limit(MapFunction.MOST_TYPED_OPERANDS).toList();
     return IntStream.range(0, 1 << choices.size())
         .mapToObj(
             scalars ->
@@ -188,10 +196,7 @@ final class PatternMethods {
                         parameter ->
                             new Input(
                                 parameter.name(),
-                                choices.contains(parameter)
-                                        && (scalars >> choices.indexOf(parameter) & 1) != 0
-                                    ? TypeName.get(parameter.javaType())
-                                    : RuntimeNames.deviceArray(parameter)))
+                                typeOf(parameter, choices.indexOf(parameter), scalars)))
                     .toList())
         .toList();
   }

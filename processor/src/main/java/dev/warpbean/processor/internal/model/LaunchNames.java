@@ -62,7 +62,11 @@ final class LaunchNames {
     List<String> types =
         map.parameters().stream()
             .filter(parameter -> !map.indices().contains(parameter))
-            .map(LaunchNames::asArray)
+            .map(
+                parameter ->
+                    map.operands().indexOf(parameter) >= MapFunction.MOST_TYPED_OPERANDS
+                        ? "Object"
+                        : asArray(parameter))
             .toList();
     return claim("map", names, types.toString(), map.method());
   }

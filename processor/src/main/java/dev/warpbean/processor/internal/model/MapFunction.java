@@ -23,6 +23,11 @@ public record MapFunction(
     Set<Kernel.Parameter> indices,
     Kernel.Parameter result,
     List<ReduceFunction> reducedBy) {
+  /**
+   * Each doubles a launcher's overloads, so later operands are Objects, which the runtime checks.
+   */
+  public static final int MOST_TYPED_OPERANDS = 6;
+
   /** The parameters that take an array's elements, or one value for all. */
   public List<Kernel.Parameter> operands() {
     return parameters.stream()
