@@ -61,9 +61,9 @@ public abstract sealed class Range {
   /** Runs {@code body} for each index. */
   @CudaCode(value = "$this.for_each($thread, $0)", effect = COLLECTIVE)
   public final void forEach(IntConsumer body) {
-    syncIfLanes();
+    Among.syncLanes();
     forOwnIndices(body);
-    syncIfLanes();
+    Among.syncLanes();
   }
 
   /** Combines the indices' values, and gives every participant the result. */
@@ -183,19 +183,13 @@ public abstract sealed class Range {
       }
       carry = operator.apply(carry, Combining.asTree(values, operator));
     }
-    syncIfLanes();
+    Among.syncLanes();
     return carry;
   }
 
   private void forOwnIndices(IntConsumer body) {
     for (long i = (long) begin + among.rank(); i < end; i += among.size()) {
       body.accept((int) i);
-    }
-  }
-
-  private void syncIfLanes() {
-    if (among == Among.LANES) {
-      Among.syncLanes();
     }
   }
 }

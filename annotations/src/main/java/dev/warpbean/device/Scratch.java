@@ -9,7 +9,8 @@ import java.util.List;
 
 /**
  * A team's scratch memory, from which each call takes the next array. All threads must make the
- * same calls in the same order, and then get the same arrays. They start as zeros.
+ * same calls in the same order, and then get the same arrays. They start as zeros, but records as
+ * null on the JVM.
  *
  * <p>An array starts at a multiple of its element's alignment, so take wide types first to need no
  * padding. An empty array takes one element.

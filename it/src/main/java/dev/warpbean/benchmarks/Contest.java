@@ -9,9 +9,14 @@ import java.util.Locale;
 record Contest(Stream stream) {
   private static final int LAUNCHES = 10;
 
+  /**
+   * Enough for the JIT: in the interpreter, queueing a reduction takes about as long as running it.
+   */
+  private static final int WARM_UPS = 60;
+
   /** {@code bytes} is what the work must read and write. */
   void run(String name, double bytes, Runnable ours, String rivalName, Runnable rival) {
-    double[] millis = Workloads.medians(3, 21, () -> time(ours), () -> time(rival));
+    double[] millis = Workloads.medians(WARM_UPS, 21, () -> time(ours), () -> time(rival));
     System.out.printf(
         Locale.ROOT,
         "%-28s %.4f ms %5.0f GB/s | %-30s %.4f ms | ratio %.3f%n",

@@ -55,6 +55,12 @@ public final class RuntimeBenchmark {
               stream.synchronize();
             });
       }
+      try (DeviceFloats result = device.floats(1024)) {
+        PatternWorkloadsKernels patterns = PatternWorkloadsKernels.on(stream);
+        printMicros(
+            "queue a map", stream, STEPS, () -> patterns.axpyInto(result, 0.5f, small, small));
+        printMicros("reduce to a value", stream, STEPS, () -> patterns.add(0f, small));
+      }
       printMicros("allocate 4 MiB and close", stream, STEPS, () -> device.floats(1 << 20).close());
       printMicros(
           "allocate, launch and close",

@@ -231,6 +231,20 @@ class TeamTest extends OnDevice {
   }
 
   @GpuKernel
+  static void lanesSeeEachOther(Team team, int[] out) {
+    int[] cells = team.scratch().ints(4);
+    team.threadsAndLanes(0, 4).forEach(i -> cells[i] = i + 1);
+    team.oncePerTeam(() -> out[0] = cells[0] + cells[1] + cells[2] + cells[3]);
+  }
+
+  @Test
+  void aThreadsLanesSeeEachOthersWritesAfterAnyRange() {
+    int[] out = {0};
+    KERNELS.lanesSeeEachOther(League.of(1).teamSize(1).vectorLength(4).scratch(threads -> 16), out);
+    assertThat(out).containsExactly(10);
+  }
+
+  @GpuKernel
   static void extremes(Team team, int begin, int end, long[] out) {
     long sum = team.threadsAndLanes(begin, end).reduce(Reducer.sumOfLongs(), i -> (long) i);
     long own = team.threads(begin, end).reduce(0L, Long::sum, i -> (long) i);

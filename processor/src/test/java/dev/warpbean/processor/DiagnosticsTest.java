@@ -184,6 +184,7 @@ class DiagnosticsTest {
       @GpuMap @GpuReduce static long max(long a, long b) { return a; } // NAME_CLASH
       @GpuMap static float addAlong(float x) { return x; } // NAME_CLASH
       @GpuMap static int first(int x) { return x; }
+      @GpuMap static int firstInto(int x, int y) { return x; } // NAME_CLASH
       @GpuMap static int first(int[] all) { return all[0]; } // NAME_CLASH
       @GpuMap static int where(int x) { return x + GlobalIdx.x(); } // THREADS_IN_PATTERN
       static void pause() { Block.sync(); } // THREADS_IN_PATTERN
@@ -210,6 +211,8 @@ class DiagnosticsTest {
         team.lanes(0, 9).forEach(i -> team.lanes(0, 9).forEach(j -> {})); // TEAM_NESTING
         team.oncePerTeam(() -> team.broadcastToLanes(() -> 1)); // TEAM_NESTING
         team.oncePerThread(() -> team.scratch().ints(1)); // TEAM_NESTING
+        team.broadcastToLanes(() -> a); // COLLECTIVE_VALUE
+        team.broadcastToTeam(() -> a); // COLLECTIVE_VALUE
       }
       """;
 

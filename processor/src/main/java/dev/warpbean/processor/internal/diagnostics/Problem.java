@@ -163,6 +163,10 @@ public enum Problem {
       "%s cannot be used in this body, because not all that must call it run the body.",
       "Only ranges of lanes, oncePerThread and broadcastToLanes nest, and only in a range of"
           + " threads."),
+  COLLECTIVE_VALUE(
+      309,
+      "%s cannot pass %s between threads.",
+      "Pass primitives, enums, or records of these, such as an index into the array."),
   BAD_BINDING(401, "The @CudaCode of %s is wrong: %s.", "See CudaCode's Javadoc."),
   BAD_EXPORT(
       402,

@@ -5,6 +5,7 @@ import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
@@ -164,7 +165,14 @@ public final class CudaWriter {
             prologue(ref, block);
           }
           expressions.declareLocalArrays().forEach(functions::add);
-          new StatementWriter(unit, functions, expressions).write(function.body());
+          List<Stmt> body = function.body();
+          new StatementWriter(unit, functions, expressions).write(body);
+          if (function.result() != Type.Primitive.VOID
+              && !body.isEmpty()
+              && body.get(body.size() - 1) instanceof Stmt.Switch) {
+            // A value from a thread that has failed may be none of its enum's constants.
+            functions.add("return {};");
+          }
         });
     functions.add("}");
   }

@@ -12,10 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import javax.lang.model.element.ExecutableElement;
 
-/**
- * The names of one launcher's methods. Only declarations of one kind, with other types, may share
- * one.
- */
+/** The names of one launcher's methods. Only overloads, with other types, may share one. */
 final class LaunchNames {
   private final Declarations declarations;
   private final Reporter reporter;
@@ -81,15 +78,21 @@ final class LaunchNames {
   }
 
   private boolean claim(String kind, List<String> names, String types, ExecutableElement method) {
+    String declaration = kind + " " + names.get(0);
     for (String name : names) {
-      String owner = kinds.computeIfAbsent(name, free -> kind);
-      if (!owner.equals(kind) || !signatures.add(name + types)) {
+      String owner = kinds.computeIfAbsent(name, free -> declaration);
+      if (!owner.equals(declaration) || !signatures.add(name + types)) {
         reporter.error(
             Problem.NAME_CLASH,
             method,
-            owner.equals(kind)
+            owner.equals(declaration)
                 ? "Two overloads of " + name + " take the same types of device arrays"
-                : "A " + kind + " and a " + owner + " both give the launcher a method " + name);
+                : "The "
+                    + declaration
+                    + " and the "
+                    + owner
+                    + " both give the launcher a method "
+                    + name);
         return false;
       }
     }

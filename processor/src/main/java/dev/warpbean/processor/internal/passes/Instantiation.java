@@ -177,7 +177,12 @@ final class Instantiation extends Rewriter {
               ? intrinsic.fastCode()
               : intrinsic.code();
       Type type = concrete(apply.type());
-      if (intrinsic.scratch() > 0) {
+      boolean passesValues =
+          intrinsic.effect() == Op.Effect.COLLECTIVE
+              && intrinsic.source().owner().startsWith("dev.warpbean.device.");
+      if (passesValues && !type.isPlain()) {
+        throw Problem.COLLECTIVE_VALUE.at(apply.pos(), intrinsic.source().label(), type.label());
+      } else if (intrinsic.scratch() > 0) {
         requireElement(type, apply.pos());
       }
       return new Expr.Apply(

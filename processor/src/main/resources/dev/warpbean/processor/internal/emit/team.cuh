@@ -133,7 +133,7 @@ struct Range {
 
   template <class Body>
   WB_INLINE void for_each(const Thread& thread, Body body) const {
-    if (AMONG == Among::LANES) __syncwarp(own_lanes().mask);
+    __syncwarp(own_lanes().mask);
     own_indices(thread, body, [](auto f, int i) { f(i); });
     finish(thread);
   }
@@ -206,7 +206,7 @@ struct Range {
 
   static WB_INLINE void finish(const Thread& thread) {
     thread.poll();
-    if (AMONG == Among::LANES) __syncwarp(own_lanes().mask);
+    __syncwarp(own_lanes().mask);
   }
 
   template <bool PREFIXES, class T, class Op, class Value, class Store>

@@ -38,13 +38,16 @@ final class Port {
 
   void resetFor(Driver.Handle stream) {
     mailbox.reset();
+    if (prints != null && !prints.hasWantedSize()) {
+      closePrints();
+    }
     backend.driver.set(channel, 0, 1, CHANNEL_BYTES, stream);
   }
 
   /** Made for the first kernel that prints. */
   PrintBuffer prints() {
     if (prints == null) {
-      prints = own(new PrintBuffer(backend), PrintBuffer::close);
+      prints = new PrintBuffer(backend);
     }
     return prints;
   }
@@ -54,7 +57,15 @@ final class Port {
     return resource;
   }
 
+  private void closePrints() {
+    if (prints != null) {
+      prints.close();
+      prints = null;
+    }
+  }
+
   void close() {
+    closePrints();
     while (!releases.isEmpty()) {
       releases.pop().run();
     }

@@ -26,10 +26,11 @@ final class PrintBuffer {
 
   private final CudaBackend backend;
   private final long block;
+  private final String size;
   private final int capacity;
 
   PrintBuffer(CudaBackend backend) {
-    String size = System.getProperty(SIZE_PROPERTY, String.valueOf(DEFAULT_BYTES));
+    this.size = wantedSize();
     if (!size.matches("[0-9]{1,9}")) {
       throw new IllegalArgumentException(
           "-D"
@@ -42,6 +43,14 @@ final class PrintBuffer {
     this.capacity = Integer.parseInt(size) / Long.BYTES;
     this.block = backend.allocateBytes((long) (HEADER_WORDS + capacity) * Long.BYTES);
     reset();
+  }
+
+  private static String wantedSize() {
+    return System.getProperty(SIZE_PROPERTY, String.valueOf(DEFAULT_BYTES));
+  }
+
+  boolean hasWantedSize() {
+    return size.equals(wantedSize());
   }
 
   long address() {
