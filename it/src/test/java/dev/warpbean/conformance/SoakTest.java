@@ -58,9 +58,7 @@ class SoakTest extends OnDevice {
       Footprint last = after.get(ROUNDS - 1);
       assertThat(faults.get()).isEqualTo(launches.get() / 1000).isPositive();
       assertThat(last.device.held() + last.device.cached()).isZero();
-      // The staging pool may still grow to its bound, and holds whole multiples of 4 MiB.
-      assertThat(last.device.pinned()).isLessThanOrEqualTo(64 << 20);
-      assertThat(last.device.pinned() % (4 << 20)).isZero();
+      assertThat(last.device.pinned()).isZero();
       assertThat(last.heap).isLessThan(warm.heap + (1 << 20));
       if (device.isGpu()) {
         assertThat(last.device.free()).isGreaterThanOrEqualTo(warm.device.free() - (4 << 20));
@@ -79,6 +77,7 @@ class SoakTest extends OnDevice {
                     task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
+    assertThat(device.memory().pinned()).isLessThanOrEqualTo(64 << 20);
     device.trim();
     System.gc();
     return new Footprint(

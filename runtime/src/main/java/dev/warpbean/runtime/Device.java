@@ -108,8 +108,8 @@ public final class Device extends ArrayFactory implements AutoCloseable {
   }
 
   /**
-   * Gives the cached memory back to the driver, for other libraries to use. This may wait for the
-   * GPU.
+   * Gives cached device and pinned memory back to the driver, for other libraries to use. This may
+   * wait for the GPU.
    */
   public void trim() {
     lifetime.runDuring(backend::trim);

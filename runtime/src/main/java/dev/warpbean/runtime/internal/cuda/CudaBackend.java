@@ -167,6 +167,7 @@ public final class CudaBackend implements Backend {
   @Override
   public void trim() {
     pool.trim();
+    staging.trim();
   }
 
   /** For the runtime's own use; the caller frees it through the driver. */
@@ -230,7 +231,7 @@ public final class CudaBackend implements Backend {
   @Override
   public synchronized void close() {
     try {
-      staging.close();
+      staging.trim();
       idlePorts.forEach(Port::close);
       List.copyOf(pinned).forEach(this::unpin);
       pool.close();

@@ -170,8 +170,10 @@ final class Staging {
     }
   }
 
-  void close() {
-    for (Buffer buffer : idle) {
+  /** Frees the buffers that no copy is using. */
+  void trim() {
+    for (Buffer buffer = idle.poll(); buffer != null; buffer = idle.poll()) {
+      buffers.decrementAndGet();
       driver.destroyStream(buffer.stream);
       driver.freeHost(buffer.host);
     }
