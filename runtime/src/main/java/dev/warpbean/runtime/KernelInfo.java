@@ -1,5 +1,6 @@
 package dev.warpbean.runtime;
 
+import static dev.warpbean.runtime.internal.Sizes.threadSlots;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpbean.runtime.internal.BuildOutput;
@@ -87,9 +88,8 @@ public final class KernelInfo {
 
   /** The share of the device's thread slots, from 0 to 1, that such blocks fill. */
   public double occupancy(int blockSize, int launchSharedBytes) {
-    int slots = -Math.floorDiv(-blockSize, 32) * 32;
     return (double) blocksPerMultiprocessor(blockSize, launchSharedBytes)
-        * slots
+        * threadSlots(blockSize)
         / device.info().threadsPerMultiprocessor();
   }
 

@@ -1,5 +1,7 @@
 package dev.warpbean.runtime;
 
+import static dev.warpbean.runtime.internal.Sizes.toCover;
+
 import dev.warpbean.runtime.internal.Geometry;
 
 /** Turns a {@link Launch} into a grid and a block, or refuses it. The same for both backends. */
@@ -101,9 +103,9 @@ final class LaunchRules {
     long y = launch.y;
     long z = launch.z;
     if (launch.unit == Launch.Unit.THREADS) {
-      x = blocksToCover(x, shape.blockX);
-      y = blocksToCover(y, shape.blockY);
-      z = blocksToCover(z, shape.blockZ);
+      x = toCover(x, shape.blockX);
+      y = toCover(y, shape.blockY);
+      z = toCover(z, shape.blockZ);
     } else if (launch.unit == Launch.Unit.RESIDENT) {
       x = kernel.maxResidentBlocks(shape.blockSize(), shape.sharedBytes);
     }
@@ -119,10 +121,6 @@ final class LaunchRules {
               + " GlobalIdx.longX()");
     }
     shape.setGrid((int) x, (int) y, (int) z);
-  }
-
-  private static long blocksToCover(long threads, int blockSize) {
-    return -Math.floorDiv(-threads, blockSize);
   }
 
   private static void checkAxis(KernelInfo kernel, String axis, long blocks, int limit) {

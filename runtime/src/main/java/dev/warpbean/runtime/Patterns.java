@@ -1,5 +1,6 @@
 package dev.warpbean.runtime;
 
+import static dev.warpbean.runtime.internal.Sizes.toCover;
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.runtime.internal.ArrayView;
@@ -257,9 +258,5 @@ public final class Patterns {
 
   static Object onlyElement(DeviceArray<?> array) {
     return Array.get(array.toArray(), 0);
-  }
-
-  static long toCover(long length, int step) {
-    return -Math.floorDiv(-length, step);
   }
 }

@@ -1,5 +1,6 @@
 package dev.warpbean.runtime;
 
+import static dev.warpbean.runtime.internal.Sizes.toCover;
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.runtime.internal.Shape;
@@ -29,14 +30,14 @@ record Reduction(long outer, long length, long inner) {
     KernelInfo tiled = patterns.kernel(first);
     boolean byTiles = inner == 1 && (outer == 1 || length >= tiled.spec.tile() / 2);
     KernelInfo kernel = byTiles ? tiled : patterns.kernel(first + 1);
-    long runs = Math.max(1, Patterns.toCover(length, kernel.spec.tile()));
+    long runs = Math.max(1, toCover(length, kernel.spec.tile()));
     DeviceArray<?> target =
         runs == 1 ? result : plan.temporary(identity.type(), Shape.of(outer, runs, inner));
     plan.launch(
         kernel,
         byTiles
             ? target.length()
-            : Patterns.toCover(target.length(), requireNonNull(kernel.spec.block()).x()),
+            : toCover(target.length(), requireNonNull(kernel.spec.block()).x()),
         inputs.arguments(
             inputs.shape(),
             target,

@@ -47,7 +47,7 @@ final class Transfers {
       copy(source, target, service);
       service.synchronize();
     } else if (target.device().backend.reaches(source.device().backend)) {
-      source.whenIdle(false, () -> service.submitAndWait(fromOtherDevice(source, target)));
+      source.whenIdle(false, () -> service.submitAndWait(batch -> copyHeld(source, target, batch)));
     } else {
       relay(source, target);
     }
@@ -56,22 +56,16 @@ final class Transfers {
   static Work direct(Elements<?> source, Elements<?> target) {
     return batch -> {
       batch.use(source, false);
-      batch.use(target, true);
-      if (target.length() > 0) {
-        batch.copy(source.view, target.view);
-      }
+      copyHeld(source, target, batch);
     };
   }
 
   /** The caller holds the source until the copy has finished. */
-  private static Work fromOtherDevice(DeviceArray<?> source, DeviceArray<?> target) {
-
-    return batch -> {
-      batch.use(target, true);
-      if (target.length() > 0) {
-        batch.copy(source.view, target.view);
-      }
-    };
+  private static void copyHeld(Elements<?> source, Elements<?> target, Work.Batch batch) {
+    batch.use(target, true);
+    if (target.length() > 0) {
+      batch.copy(source.view, target.view);
+    }
   }
 
   /** Through the host, between a GPU and the JVM. */

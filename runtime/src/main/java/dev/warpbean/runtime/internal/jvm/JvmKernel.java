@@ -1,5 +1,7 @@
 package dev.warpbean.runtime.internal.jvm;
 
+import static dev.warpbean.runtime.internal.Sizes.threadSlots;
+
 import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.LauncherSupport;
 import dev.warpbean.runtime.internal.Arguments;
@@ -28,7 +30,7 @@ record JvmKernel(LauncherSupport.JvmKernels methods, int index, KernelSpec spec)
 
   @Override
   public int blocksPerMultiprocessor(int blockSize, int launchSharedBytes) {
-    int byThreads = JvmBackend.THREADS_PER_MULTIPROCESSOR / (-Math.floorDiv(-blockSize, 32) * 32);
+    int byThreads = JvmBackend.THREADS_PER_MULTIPROCESSOR / threadSlots(blockSize);
     int byMemory =
         JvmBackend.SHARED_BYTES_PER_BLOCK / Math.max(1, spec.sharedBytes() + launchSharedBytes);
     return Math.min(BLOCKS_PER_MULTIPROCESSOR, Math.min(byThreads, byMemory));

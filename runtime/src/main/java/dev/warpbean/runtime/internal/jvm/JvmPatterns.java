@@ -1,5 +1,7 @@
 package dev.warpbean.runtime.internal.jvm;
 
+import static dev.warpbean.runtime.internal.Sizes.toCover;
+
 import dev.warpbean.internal.Lane;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.Geometry;
@@ -141,9 +143,5 @@ final class JvmPatterns {
                     subtrees.isEmpty() ? identity : subtrees.element().carryAfter, total)));
       }
     }
-  }
-
-  private static long toCover(long length, int step) {
-    return -Math.floorDiv(-length, step);
   }
 }
