@@ -168,7 +168,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <fork>true</fork>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all</arg>
                     <!-- Reports annotations that no processor claims, which is every ordinary one. -->
                     <arg>-Xlint:-processing</arg>

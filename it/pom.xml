@@ -20,7 +20,7 @@
     <!-- The examples and tests also run with no CUDA toolkit, on the JVM. -->
     <cuda.ifMissing>warn</cuda.ifMissing>
     <!-- Hopper's machine code and old PTX: every architecture, as in a GPU bundle, takes minutes. -->
-    <conformance.architectures>sm_90,compute_75</conformance.architectures>
+    <cuda.architectures>sm_90,compute_75</cuda.architectures>
     <invoker.skip>${skipTests}</invoker.skip>
     <skipTests>false</skipTests>
   </properties>
@@ -71,19 +71,10 @@
         <version>${project.version}</version>
         <executions>
           <execution>
-            <id>examples</id>
             <goals>
               <goal>compile</goal>
-            </goals>
-          </execution>
-          <execution>
-            <id>conformance</id>
-            <goals>
               <goal>test-compile</goal>
             </goals>
-            <configuration>
-              <architectures>${conformance.architectures}</architectures>
-            </configuration>
           </execution>
         </executions>
       </plugin>
@@ -179,7 +170,7 @@
     <profile>
       <id>gpu-bundle</id>
       <properties>
-        <conformance.architectures>all-major</conformance.architectures>
+        <cuda.architectures>all-major</cuda.architectures>
       </properties>
       <build>
         <plugins>

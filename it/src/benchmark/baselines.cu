@@ -1,8 +1,10 @@
-// The benchmarks' kernels as a CUDA programmer would write them, behind the methods of Baselines.java.
+// The rivals that need host code in C++, behind the native methods of Baselines.java.
+#include <dlfcn.h>
 #include <jni.h>
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <string>
 
 #define BASELINE(name, ...) \
   extern "C" JNIEXPORT jint JNICALL Java_dev_warpbean_benchmarks_Baselines_##name(JNIEnv*, jclass, cudaStream_t stream, __VA_ARGS__)
@@ -14,32 +16,48 @@ __global__ void saxpy(float a, const float* x, float* y, int n) {
   if (i < n) y[i] = a * x[i] + y[i];
 }
 
-BASELINE(saxpy, float a, const float* x, float* y, int n) {
-  saxpy<<<(n + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(a, x, y, n);
-  return cudaGetLastError();
-}
-
-__global__ void axpy(float a, const float* __restrict__ x, const float* __restrict__ y, float* __restrict__ out, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) out[i] = a * x[i] + y[i];
-}
-
-BASELINE(axpy, float a, const float* x, const float* y, float* out, int n) {
-  axpy<<<(n + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(a, x, y, out, n);
-  return cudaGetLastError();
-}
-
-__global__ void axpy4(float a, const float4* __restrict__ x, const float4* __restrict__ y, float4* __restrict__ out, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n) {
-    float4 p = x[i], q = y[i];
-    out[i] = {a * p.x + q.x, a * p.y + q.y, a * p.z + q.z, a * p.w + q.w};
+BASELINE(launches, const float* x, float* y, int n, int count, jboolean waits) {
+  for (int i = 0; i < count; i++) {
+    saxpy<<<(n + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(0.5f, x, y, n);
+    if (waits) cudaStreamSynchronize(stream);
   }
+  return cudaGetLastError();
 }
 
-BASELINE(axpyVectorised, float a, const float4* x, const float4* y, float4* out, int n) {
-  axpy4<<<(n / 4 + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(a, x, y, out, n / 4);
+static cudaGraphExec_t recorded;
+
+BASELINE(capture, const float* x, float* y, int n, int count) {
+  if (recorded) cudaGraphExecDestroy(recorded);
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+  for (int i = 0; i < count; i++) saxpy<<<(n + BLOCK - 1) / BLOCK, BLOCK, 0, stream>>>(0.5f, x, y, n);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&recorded, graph);
+  cudaGraphDestroy(graph);
   return cudaGetLastError();
+}
+
+BASELINE(replays, int count, jboolean waits) {
+  for (int i = 0; i < count; i++) {
+    cudaGraphLaunch(recorded, stream);
+    if (waits) cudaStreamSynchronize(stream);
+  }
+  return cudaGetLastError();
+}
+
+// Loaded here, so that building needs no cuBLAS. By default it computes in FP32, not TF32.
+BASELINE(sgemm, const float* a, const float* b, float* c, int n) {
+  static void* library = dlopen(("libcublas.so." + std::to_string(CUDART_VERSION / 1000)).c_str(), RTLD_NOW);
+  if (!library) return -1;
+  static auto create = (int (*)(void**)) dlsym(library, "cublasCreate_v2");
+  static auto set_stream = (int (*)(void*, cudaStream_t)) dlsym(library, "cublasSetStream_v2");
+  static auto multiply = (int (*)(void*, int, int, int, int, int, const float*, const float*, int, const float*, int, const float*, float*, int)) dlsym(library, "cublasSgemm_v2");
+  static void* handle;
+  const float one = 1, zero = 0;
+  if (int error = handle ? 0 : create(&handle)) return error;
+  if (int error = set_stream(handle, stream)) return error;
+  // Its matrices are by columns, so the factors change places.
+  return multiply(handle, 0, 0, n, n, n, &one, b, n, a, n, &zero, c, n);
 }
 
 BASELINE(sum, const float* x, float* out, int n, void* scratch, size_t bytes) {

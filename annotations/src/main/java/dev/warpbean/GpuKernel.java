@@ -25,6 +25,12 @@ public @interface GpuKernel {
   int[] block() default {};
 
   /**
+   * How many of the declared blocks must fit on a multiprocessor at once. The compiler then keeps
+   * to their share of the registers, and spills if it must. With 0 it chooses.
+   */
+  int blocksPerMultiprocessor() default 0;
+
+  /**
    * Whether array indices, divisors and {@code assert} statements are checked on the GPU. Without
    * checks a bad index can damage other arrays or make the device unusable.
    */

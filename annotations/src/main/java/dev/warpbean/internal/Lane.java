@@ -21,6 +21,8 @@ public abstract class Lane {
   public int gridDimY;
   public int gridDimZ;
 
+  private @Nullable PendingCopies copies;
+
   protected Lane() {}
 
   public static Lane current() {
@@ -59,6 +61,14 @@ public abstract class Lane {
   /** The thread's place in its block, x running fastest. */
   public final int rank() {
     return (threadZ * blockDimY + threadY) * blockDimX + threadX;
+  }
+
+  /** A lane that plays several threads in turn finishes their leftovers late, as a GPU may. */
+  public final PendingCopies copies() {
+    if (copies == null) {
+      copies = new PendingCopies();
+    }
+    return copies;
   }
 
   /** The block's array for the place in the user's code that asks, made on first use. */

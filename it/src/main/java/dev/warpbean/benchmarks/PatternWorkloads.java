@@ -3,6 +3,7 @@ package dev.warpbean.benchmarks;
 import dev.warpbean.GpuKernel;
 import dev.warpbean.GpuMap;
 import dev.warpbean.GpuReduce;
+import dev.warpbean.MathMode;
 import dev.warpbean.device.Reducer;
 import dev.warpbean.device.Team;
 
@@ -12,6 +13,11 @@ final class PatternWorkloads {
 
   @GpuMap
   static float axpy(float a, float x, float y) {
+    return a * x + y;
+  }
+
+  @GpuMap(checks = false)
+  static float axpyUnchecked(float a, float x, float y) {
     return a * x + y;
   }
 
@@ -25,8 +31,12 @@ final class PatternWorkloads {
     return a + b;
   }
 
-  @GpuKernel(reducedBy = "add")
-  static float yAx(Team team, float[] y, float[][] a, float[] x) {
+  @GpuReduce(checks = false)
+  static float addUnchecked(float a, float b) {
+    return a + b;
+  }
+
+  static float ownRows(Team team, float[] y, float[][] a, float[] x) {
     int first = team.leagueRank() * team.size();
     return team.threads(first, Math.min(first + team.size(), a.length))
         .reduce(
@@ -35,5 +45,15 @@ final class PatternWorkloads {
                 y[row]
                     * team.lanes(0, x.length)
                         .reduce(Reducer.sumOfFloats(), column -> a[row][column] * x[column]));
+  }
+
+  @GpuKernel(reducedBy = "add", math = MathMode.FUSED)
+  static float yAx(Team team, float[] y, float[][] a, float[] x) {
+    return ownRows(team, y, a, x);
+  }
+
+  @GpuKernel(reducedBy = "add", math = MathMode.FUSED, checks = false)
+  static float yAxUnchecked(Team team, float[] y, float[][] a, float[] x) {
+    return ownRows(team, y, a, x);
   }
 }

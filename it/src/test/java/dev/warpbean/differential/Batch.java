@@ -3,31 +3,31 @@ package dev.warpbean.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpbean.Tools;
+import dev.warpbean.maven.internal.Architectures;
+import dev.warpbean.maven.internal.FatbinBuild;
+import dev.warpbean.maven.internal.KernelFile;
+import dev.warpbean.maven.internal.Nvcc;
+import dev.warpbean.runtime.Device;
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Some subjects, compiled together as the class {@code Subjects} by javac and the processor. */
 record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   static Batch compile(List<Subject> subjects, Path folder) throws IOException {
-    StringBuilder source =
-        new StringBuilder("public class Subjects {\n").append(RandomExpressions.HELPERS);
-    for (Subject subject : subjects) {
-      source
-          .append("@dev.warpbean.GpuKernel public static void ")
-          .append(subject.name())
-          .append("(long[] in, long[] out) {\n")
-          .append(String.join("\n", subject.body()))
-          .append("\n}\n");
-    }
+    String source =
+        "import dev.warpbean.*; import dev.warpbean.device.*; public class Subjects {\n"
+            + RandomExpressions.HELPERS
+            + RandomIndices.HELPERS
+            + subjects.stream().map(Subject::source).collect(Collectors.joining())
+            + "}\n";
     Files.createDirectories(folder);
-    Tools.javac(Files.writeString(folder.resolve("Subjects.java"), source.append("}\n")));
+    Tools.javac(Files.writeString(folder.resolve("Subjects.java"), source));
     return new Batch(
         subjects,
         folder,
@@ -38,33 +38,64 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
     return folder.resolve("META-INF/warpbean").resolve(name);
   }
 
-  /** What plain Java makes of each input of each subject, in order. */
-  List<String> runOnJvm() throws ReflectiveOperationException {
-    List<String> outcomes = new ArrayList<>();
-    for (Subject subject : subjects) {
-      java.lang.reflect.Method method =
-          loader.loadClass("Subjects").getMethod(subject.name(), long[].class, long[].class);
-      for (long[] input : subject.inputs()) {
-        long[] out = new long[Subject.OUTPUTS];
-        try {
-          method.invoke(null, input, out);
-          outcomes.add(Arrays.toString(out));
-        } catch (InvocationTargetException e) {
-          outcomes.add(outcome(e.getCause()));
-        }
-      }
-    }
-    return outcomes;
+  /** As {@code cuda:compile} does. */
+  void buildFatbin(String architecture) throws Exception {
+    Nvcc nvcc = Nvcc.at(Tools.nvcc());
+    new FatbinBuild(
+            nvcc,
+            Architectures.parse(architecture, nvcc.knownArchitectures()),
+            folder.resolve("none"),
+            folder.resolve("cache"),
+            progress -> {},
+            warning -> {})
+        .run(KernelFile.findIn(folder));
   }
 
-  static String outcome(Throwable thrown) {
-    return thrown
-        + " at line "
-        + Arrays.stream(thrown.getStackTrace())
-            .filter(frame -> frame.getClassName().startsWith("Subjects"))
-            .findFirst()
-            .orElseThrow()
-            .getLineNumber();
+  List<String> runOnJvm() throws ReflectiveOperationException {
+    try (Device jvm = Device.jvm()) {
+      return DeviceRun.outcomes(this, jvm);
+    }
+  }
+
+  /**
+   * With more inputs: for each array, one with it just long enough, and one with it an element
+   * shorter.
+   */
+  Batch atTheEdges() throws ReflectiveOperationException {
+    List<Subject> tightened = new ArrayList<>();
+    try (Device jvm = Device.jvm();
+        DeviceRun run = new DeviceRun(this, jvm)) {
+      for (Subject subject : subjects) {
+        List<Input> inputs = new ArrayList<>(subject.inputs());
+        for (Input input : subject.inputs()) {
+          if (input.sizes().get(0) > 0 && !DeviceRun.isFault(run.outcome(subject, input))) {
+            for (int which = 0; which < input.sizes().size(); which++) {
+              inputs.addAll(edge(run, subject, input, which));
+            }
+          }
+        }
+        tightened.add(subject.with(inputs));
+      }
+    }
+    return new Batch(tightened, folder, loader);
+  }
+
+  private static List<Input> edge(DeviceRun run, Subject subject, Input input, int which)
+      throws ReflectiveOperationException {
+    if (!DeviceRun.isFault(run.outcome(subject, input.withSize(which, 0)))) {
+      return List.of();
+    }
+    int fails = 0;
+    int works = input.sizes().get(which);
+    while (works - fails > 1) {
+      int middle = (fails + works) / 2;
+      if (DeviceRun.isFault(run.outcome(subject, input.withSize(which, middle)))) {
+        fails = middle;
+      } else {
+        works = middle;
+      }
+    }
+    return List.of(input.withSize(which, fails), input.withSize(which, works));
   }
 
   List<String> mismatches(List<String> expected, List<String> actual) {
@@ -72,12 +103,12 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
     List<String> mismatches = new ArrayList<>();
     int run = 0;
     for (Subject subject : subjects) {
-      for (long[] input : subject.inputs()) {
+      for (Input input : subject.inputs()) {
         if (!expected.get(run).equals(actual.get(run))) {
           mismatches.add(
               subject.name()
                   + " of "
-                  + Arrays.toString(input)
+                  + input
                   + " in "
                   + folder
                   + "\n  Java: "

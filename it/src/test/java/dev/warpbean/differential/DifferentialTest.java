@@ -1,6 +1,8 @@
 package dev.warpbean.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.warpbean.GpuKernel;
 import dev.warpbean.Tools;
@@ -15,7 +17,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -41,10 +45,50 @@ class DifferentialTest {
                 .mapToObj(RandomKernel::of)
                 .toList());
     // A generator whose kernels nearly all fault, or never do, would prove little.
-    assertThat(
-            (double) outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count()
-                / outcomes.size())
-        .isBetween(0.02, 0.4);
+    assertThat(shareOfFaults(outcomes)).isBetween(0.02, 0.4);
+  }
+
+  @Test
+  void loopsLoseNoFaultAndInventNone() throws Exception {
+    long first = Long.getLong("differential.firstSeed", 0);
+    List<String> outcomes =
+        compare(
+            LongStream.range(first, first + Integer.getInteger("differential.kernels", 300))
+                .mapToObj(RandomLoops::of)
+                .toList());
+    assertThat(shareOfFaults(outcomes)).isBetween(0.3, 0.7);
+  }
+
+  /**
+   * Each mistake lets a loop's fast version run where it must not, and so shows that those do run.
+   */
+  @TestFactory
+  java.util.stream.Stream<DynamicTest> aWrongTestBeforeALoopIsFound() throws Exception {
+    Tools.requireGpp();
+    Batch batch =
+        Batch.compile(
+                LongStream.range(0, 2 * BATCH_SIZE).mapToObj(RandomLoops::of).toList(), folder)
+            .atTheEdges();
+    List<String> expected = batch.runOnJvm();
+    assertThat(Files.readString(batch.generated("Subjects.cu")))
+        .contains(
+            "wb::counting_down",
+            "wb::at_most",
+            "wb::aligned(",
+            "wb::is_positive",
+            "wb::Bounds<long long>");
+    return java.util.stream.Stream.of(
+            List.of("index.high <= length - width", "index.high <= length - width + 1"),
+            List.of("(index.low >= 0)", "(index.low >= -1)"),
+            List.of("{ return a.exact; }", "{ return true; }"),
+            List.of("thread.launch.apart != 0", "true"),
+            List.of("value % of == 0", "true"))
+        .map(
+            mistake ->
+                dynamicTest(
+                    mistake.get(1) + " for " + mistake.get(0),
+                    () ->
+                        assertIsFound(batch, expected, "bounds", mistake.get(0), mistake.get(1))));
   }
 
   @Test
@@ -59,11 +103,26 @@ class DifferentialTest {
     Tools.requireGpp();
     Batch batch =
         Batch.compile(LongStream.range(0, BATCH_SIZE).mapToObj(RandomKernel::of).toList(), folder);
-    Path header = batch.generated("warpbean/arithmetic.cuh");
-    String right = Files.readString(header);
-    assertThat(right).contains("count & (bits_in<T> - 1)");
-    Files.writeString(header, right.replace("count & (bits_in<T> - 1)", "count & 31"));
-    assertThat(batch.mismatches(batch.runOnJvm(), HostRun.of(batch))).isNotEmpty();
+    assertIsFound(batch, batch.runOnJvm(), "arithmetic", "count & (bits_in<T> - 1)", "count & 31");
+  }
+
+  private static void assertIsFound(
+      Batch batch, List<String> expected, String header, String right, String wrong)
+      throws Exception {
+    Path file = batch.generated("warpbean/" + header + ".cuh");
+    String text = Files.readString(file);
+    assertThat(text).contains(right);
+    Files.writeString(file, text.replace(right, wrong));
+    try {
+      assertThatThrownBy(() -> assertThat(batch.mismatches(expected, HostRun.of(batch))).isEmpty())
+          .hasMessageFindingMatch("C\\+\\+: |runtime error: ");
+    } finally {
+      Files.writeString(file, text);
+    }
+  }
+
+  private static double shareOfFaults(List<String> outcomes) {
+    return (double) outcomes.stream().filter(DeviceRun::isFault).count() / outcomes.size();
   }
 
   /** Returns Java's outcomes. */
@@ -82,12 +141,14 @@ class DifferentialTest {
         List<Subject> some = subjects.subList(first, Math.min(subjects.size(), first + BATCH_SIZE));
         batches.add(
             () -> {
-              Batch batch = Batch.compile(some, folder.resolve(some.get(0).name()));
+              Batch batch = Batch.compile(some, folder.resolve(some.get(0).name())).atTheEdges();
+              if (onGpu) {
+                batch.buildFatbin(architecture);
+              }
               List<String> expected = batch.runOnJvm();
               mismatches.addAll(
                   batch.mismatches(
-                      expected,
-                      onGpu ? GpuRun.of(batch, device, architecture) : HostRun.of(batch)));
+                      expected, onGpu ? DeviceRun.outcomes(batch, device) : HostRun.of(batch)));
               return expected;
             });
       }
@@ -98,7 +159,7 @@ class DifferentialTest {
           "%d kernels, %d runs of which %d fault, on %s: %d mismatches%n",
           subjects.size(),
           outcomes.size(),
-          outcomes.stream().filter(outcome -> !outcome.startsWith("[")).count(),
+          outcomes.stream().filter(DeviceRun::isFault).count(),
           onGpu ? device.name() : "the host",
           mismatches.size());
     } finally {

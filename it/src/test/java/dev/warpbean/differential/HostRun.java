@@ -5,17 +5,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /** Builds a batch's generated C++ for the host, with UBSan, and runs it. */
 final class HostRun {
   private HostRun() {}
 
-  /** The outcomes, as {@link Batch#runOnJvm} spells them. Undefined behaviour fails the test. */
+  /** The outcomes, as {@link DeviceRun} spells them. Undefined behaviour fails the test. */
   static List<String> of(Batch batch) throws IOException, InterruptedException {
     Properties manifest = new Properties();
     try (InputStream in = Files.newInputStream(batch.generated("Subjects.manifest"));
@@ -27,12 +25,8 @@ final class HostRun {
     StringBuilder input = new StringBuilder();
     for (int i = 0; i < batch.subjects().size(); i++) {
       symbols.add(manifest.getProperty("kernel." + i + ".symbol"));
-      for (long[] values : batch.subjects().get(i).inputs()) {
-        input
-            .append(i)
-            .append(
-                Arrays.stream(values).mapToObj(value -> " " + value).collect(Collectors.joining()))
-            .append('\n');
+      for (Input each : batch.subjects().get(i).inputs()) {
+        input.append(i).append(' ').append(each.line()).append('\n');
       }
     }
     Files.writeString(batch.generated("input"), input);
@@ -42,7 +36,7 @@ final class HostRun {
         "-std=c++17",
         "-w",
         "-fsanitize=undefined,float-cast-overflow",
-        "-fno-sanitize=null,alignment,pointer-overflow",
+        "-fno-sanitize=null,pointer-overflow",
         "-fno-sanitize-recover=all",
         symbols.toString(),
         "host.cpp",

@@ -77,7 +77,7 @@ final class JdkSubjects {
         IntStream.range(0, RUNS)
             .mapToObj(
                 run ->
-                    IntStream.range(0, Subject.INPUTS)
+                    IntStream.range(0, Input.VALUES)
                         .mapToLong(i -> i < types.size() ? types.get(i).randomBits(random) : 0)
                         .toArray())
             .toList());

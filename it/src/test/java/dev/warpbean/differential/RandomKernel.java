@@ -76,7 +76,7 @@ final class RandomKernel {
         IntStream.range(0, RUNS)
             .mapToObj(
                 run ->
-                    IntStream.range(0, Subject.INPUTS)
+                    IntStream.range(0, Input.VALUES)
                         .mapToLong(i -> Primitive.values()[i / 2].randomBits(random))
                         .toArray())
             .toList();

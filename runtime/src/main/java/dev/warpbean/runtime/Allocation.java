@@ -24,11 +24,18 @@ final class Allocation {
   /** The last work on one stream that was given the array, and that may write it. */
   private static final class Use {
     final Stream stream;
-    volatile long lastTicket;
-    volatile long lastWriteTicket;
+    long lastTicket;
+    long lastWriteTicket;
 
     Use(Stream stream) {
       this.stream = stream;
+    }
+
+    Use copy() {
+      Use copy = new Use(stream);
+      copy.lastTicket = lastTicket;
+      copy.lastWriteTicket = lastWriteTicket;
+      return copy;
     }
   }
 
@@ -95,7 +102,7 @@ final class Allocation {
   }
 
   private synchronized List<Use> uses() {
-    return List.copyOf(uses);
+    return uses.stream().map(Use::copy).toList();
   }
 
   /**

@@ -68,6 +68,8 @@ public final class Device extends ArrayFactory implements AutoCloseable {
    * @throws DeviceException if there is no such GPU, or no driver
    */
   public static Device cuda(int index) {
+    CudaBackend.loadLibrary();
+    Rehearsal.startOnce();
     return new Device(CudaBackend.open(index));
   }
 

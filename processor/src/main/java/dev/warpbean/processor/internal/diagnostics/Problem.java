@@ -60,6 +60,11 @@ public enum Problem {
       113,
       "A team kernel cannot declare a block.",
       "Give the sizes at the launch, with League.teamSize and vectorLength."),
+  BAD_RESIDENT_BLOCKS(
+      114,
+      "No GPU can be asked to hold %s of this kernel's blocks on a multiprocessor.",
+      "Declare the block too, and ask for 1 to 32 blocks with at most 2048 threads in all."),
+
   ALLOCATION(
       201,
       "%s cannot run on the GPU: it allocates.",
@@ -185,6 +190,11 @@ public enum Problem {
       "The launcher needs Warpbean's runtime, which this compilation cannot see.",
       "Depend on dev.warpbean:warpbean-runtime, and in a module add: requires"
           + " dev.warpbean.runtime;"),
+  UNDECLARED_BLOCK(
+      406,
+      "%s would be much faster with a declared block: its loops index arrays of fixed size by"
+          + " ThreadIdx, which could be up to 1023.",
+      "Give the block that it is launched with, as in @GpuKernel(block = {32, 8})."),
   INTERNAL(
       499,
       "Warpbean failed on this code: %s",

@@ -57,6 +57,11 @@ public final class Reporter {
     print(Diagnostic.Kind.WARNING, problem.message(List.of(), ""), element);
   }
 
+  /** Not a warning, so that advice fails no build that has {@code -Werror}. */
+  public void note(Problem problem, Element element, Object... details) {
+    print(Diagnostic.Kind.NOTE, problem.message(Problem.strings(details), ""), element);
+  }
+
   /** Runs {@code step}. An exception that reached javac would be shown as javac's own bug. */
   public void guard(Element subject, Runnable step) {
     try {

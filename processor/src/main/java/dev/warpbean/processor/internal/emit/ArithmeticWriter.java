@@ -30,8 +30,22 @@ final class ArithmeticWriter {
               : support("neg", operand);
       case NOT -> Code.prefix("!", operand);
       case COMPLEMENT -> Code.prefix("~", operand);
-      case INCREMENT -> Code.infix(operand, "+", Code.primary("1"), Code.Binding.SUM);
-      case DECREMENT -> Code.infix(operand, "-", Code.primary("1"), Code.Binding.SUM);
+    };
+  }
+
+  static Code exact(Op.Binary op, Code left, Code right) {
+    boolean sum = op == Op.Binary.ADD || op == Op.Binary.SUBTRACT;
+    return Code.infix(left, operator(op), right, sum ? Code.Binding.SUM : Code.Binding.PRODUCT);
+  }
+
+  static String operator(Op.Binary op) {
+    return switch (op) {
+      case ADD -> "+";
+      case SUBTRACT -> "-";
+      case MULTIPLY -> "*";
+      case DIVIDE -> "/";
+      case REMAINDER -> "%";
+      default -> throw new IllegalArgumentException(op + " is never exact");
     };
   }
 

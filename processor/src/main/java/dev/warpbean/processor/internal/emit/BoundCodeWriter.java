@@ -93,12 +93,12 @@ final class BoundCodeWriter {
               String text;
               if (match.group(1) != null) {
                 int array = Integer.parseInt(match.group(1));
+                Type type = apply.operand(array).type();
+                Code index = operands.get(Integer.parseInt(match.group(2)));
                 text =
-                    element(
-                            apply,
-                            apply.operand(array).type(),
-                            operands.get(array),
-                            operands.get(Integer.parseInt(match.group(2))))
+                    (Template.isRun(match)
+                            ? run(apply, type, operands.get(array), index)
+                            : element(apply, type, operands.get(array), index))
                         .text();
               } else if (match.group(3) != null) {
                 boolean alone =
@@ -110,9 +110,11 @@ final class BoundCodeWriter {
                         .within(alone ? Code.Binding.CONDITIONAL : Code.Binding.PRIMARY);
               } else {
                 text =
-                    match.group(4).equals("scratch")
-                        ? unit.shared(apply) + ".data"
-                        : match.group(4);
+                    switch (match.group(4)) {
+                      case "scratch" -> unit.shared(apply) + ".data";
+                      case "result" -> unit.types.name(apply.type());
+                      default -> match.group(4);
+                    };
               }
               return Matcher.quoteReplacement(text);
             });
@@ -123,12 +125,20 @@ final class BoundCodeWriter {
     if (!access.checked()) {
       return Code.primary(array.within(Code.Binding.PRIMARY) + "[" + index.text() + "]");
     }
+    return Code.call("thread.at", List.of(array, index, site(access, arrayType)));
+  }
+
+  private Code run(Expr.Apply access, Type arrayType, Code array, Code index) {
+    unit.includes.add("warpbean/vectors.cuh");
     return Code.call(
-        "thread.at",
-        List.of(
-            array,
-            index,
-            Code.primary(
-                Integer.toString(unit.sites.index(arrayType, function.ref(), access.pos())))));
+        "wb::run",
+        access.checked()
+            ? List.of(array, index, Code.primary("thread"), site(access, arrayType))
+            : List.of(array, index));
+  }
+
+  private Code site(Expr.Apply access, Type arrayType) {
+    return Code.primary(
+        Integer.toString(unit.sites.index(arrayType, function.ref(), access.pos())));
   }
 }

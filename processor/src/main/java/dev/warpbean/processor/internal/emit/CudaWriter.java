@@ -146,10 +146,7 @@ public final class CudaWriter {
     List<Integer> block = kernel == null ? List.of() : kernel.block();
     String head = "static __device__ " + (function.outOfLine() ? "__noinline__ " : "") + result;
     if (entry) {
-      String bounds =
-          kernel != null && kernel.role() == Entry.Role.TEAM
-              ? TEAM_BOUNDS
-              : block.isEmpty() ? "" : Long.toString(Unit.capacity(block));
+      String bounds = kernel == null ? "" : launchBounds(kernel);
       head =
           (kernel == null ? "" : "extern \"C\" ")
               + "__global__ void"
@@ -177,6 +174,16 @@ public final class CudaWriter {
     functions.add("}");
   }
 
+  private static String launchBounds(Entry entry) {
+    if (entry.role() == Entry.Role.TEAM) {
+      return TEAM_BOUNDS;
+    }
+    int resident = entry.kernel() == null ? 0 : entry.kernel().residentBlocks();
+    return entry.block().isEmpty()
+        ? ""
+        : Unit.capacity(entry.block()) + (resident == 0 ? "" : ", " + resident);
+  }
+
   private void prologue(MethodRef entry, List<Integer> block) {
     Needs needs = unit.needs(entry);
     if (unit.takesThread(entry) || needs.syncsGrid()) {
@@ -192,7 +199,8 @@ public final class CudaWriter {
       unit.includes.add("warpbean/grid.cuh");
       functions.add("wb::GridMember " + unit.names.local("member") + "(thread);");
     }
-    needs.shared().forEach(array -> functions.add(unit.shared(array) + ".clear();"));
+    String threads = block.isEmpty() ? "" : "<" + Unit.capacity(block) + ">";
+    needs.shared().forEach(array -> functions.add(unit.shared(array) + ".clear" + threads + "();"));
     needs
         .dynamicElement()
         .ifPresent(

@@ -113,6 +113,8 @@ final class ExpressionWriter {
       return arithmetic.unary(unary, apply.type(), operands.get(0));
     } else if (op instanceof Op.Binary binary) {
       return arithmetic.binary(binary, apply, operands.get(0), operands.get(1));
+    } else if (op instanceof Op.Exact exact) {
+      return ArithmeticWriter.exact(exact.op(), operands.get(0), operands.get(1));
     } else if (op instanceof Op.Simple simple) {
       return simple(simple, apply, operands);
     } else if (op instanceof Op.Field field) {

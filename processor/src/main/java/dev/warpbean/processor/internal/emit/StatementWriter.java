@@ -10,8 +10,10 @@ import dev.warpbean.processor.internal.ir.Var;
 import dev.warpbean.processor.internal.model.CppWords;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,9 @@ final class StatementWriter {
   private final ExpressionWriter expressions;
   private final Deque<Stmt> breakable = new ArrayDeque<>();
   private final Set<String> usedLabels = new HashSet<>();
+
+  /** A loop's versions have the same labels, and C++ allows each once in a function. */
+  private final Map<String, Integer> timesPlaced = new HashMap<>();
 
   StatementWriter(Unit unit, Lines out, ExpressionWriter expressions) {
     this.unit = unit;
@@ -75,10 +80,17 @@ final class StatementWriter {
   private String expression(Stmt stmt) {
     if (stmt instanceof Stmt.Assign assign) {
       String name = expressions.name(assign.variable());
-      Op op = assign.value() instanceof Expr.Apply apply ? apply.op() : null;
-      return op == Op.Unary.INCREMENT
-          ? name + "++"
-          : op == Op.Unary.DECREMENT ? name + "--" : name + " = " + text(assign.value());
+      if (assign.value() instanceof Expr.Apply step
+          && step.op() instanceof Op.Exact exact
+          && step.operand(0) instanceof Expr.Read old
+          && old.variable().equals(assign.variable())) {
+        String operator = ArithmeticWriter.operator(exact.op());
+        String amount = text(step.operand(1));
+        return amount.equals("1") && "+-".contains(operator)
+            ? name + operator + operator
+            : name + " " + operator + "= " + amount;
+      }
+      return name + " = " + text(assign.value());
     }
     Expr value = ((Stmt.Evaluate) stmt).value();
     boolean call =
@@ -209,8 +221,7 @@ final class StatementWriter {
 
   private static boolean continuesFromInnerLoop(Stmt.Loop loop) {
     return Nodes.in(loop.body()).ofKind(Stmt.Loop.class).stream()
-        .flatMap(inner -> Nodes.in(inner.body()).ofKind(Stmt.Continue.class).stream())
-        .anyMatch(jump -> jump.label().equals(loop.label()));
+        .anyMatch(inner -> Nodes.in(inner.body()).continues(loop));
   }
 
   private String jumpTo(Var label, String place) {
@@ -221,10 +232,13 @@ final class StatementWriter {
   private void place(Var label, String place) {
     if (usedLabels.contains(labelName(label, place))) {
       out.add(labelName(label, place) + ":;");
+      timesPlaced.merge(label.id() + place, 1, Integer::sum);
     }
   }
 
-  private static String labelName(Var label, String place) {
-    return CppWords.safe(label.name() + "_" + label.id() + "_" + place);
+  private String labelName(Var label, String place) {
+    int earlier = timesPlaced.getOrDefault(label.id() + place, 0);
+    return CppWords.safe(
+        label.name() + "_" + label.id() + "_" + place + (earlier == 0 ? "" : earlier + 1));
   }
 }

@@ -25,7 +25,7 @@ import javax.lang.model.util.ElementFilter;
 
 /** Translates calls that become C++ code: bound methods, JDK methods and child launches. */
 final class Bindings {
-  private static final Set<String> NAMES = Set.of("$", "thread", "scratch");
+  private static final Set<String> NAMES = Set.of("$", "thread", "scratch", "result");
 
   private final Translation in;
 
@@ -218,6 +218,12 @@ final class Bindings {
                   && !operands.get(Integer.parseInt(match.group(1))).type().isView()) {
                 throw Problem.BAD_BINDING.at(
                     pos, ref.label(), "it indexes something that is not an array or a span");
+              } else if (Template.isRun(match)
+                  && !(operands.get(Integer.parseInt(match.group(1))).type()
+                          instanceof Type.Array array
+                      && array.indexed() instanceof Type.Primitive)) {
+                throw Problem.BAD_BINDING.at(
+                    pos, ref.label(), match.group() + " needs an array of primitives");
               }
             });
     return code;

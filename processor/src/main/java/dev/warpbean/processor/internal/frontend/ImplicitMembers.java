@@ -20,6 +20,8 @@ final class ImplicitMembers {
     Function.Parameter self = new Function.Parameter(new Var("self", 1), record);
     if (ref.name().equals("equals")) {
       return Optional.of(equality(ref, self, record, pos));
+    } else if (ref.name().equals(MethodRef.CONSTRUCTOR)) {
+      return Optional.of(constructor(ref, record, pos));
     }
     int index = record.fields().stream().map(Type.Field::name).toList().indexOf(ref.name());
     if (index < 0) {
@@ -28,6 +30,21 @@ final class ImplicitMembers {
     Expr value = component(self, record, index, pos);
     return Optional.of(
         new Function(ref, List.of(self), value.type(), List.of(new Stmt.Return(value, pos)), pos));
+  }
+
+  private static Function constructor(MethodRef ref, Type.Struct record, Pos pos) {
+    List<Function.Parameter> components = new ArrayList<>();
+    for (Type.Field field : record.fields()) {
+      components.add(
+          new Function.Parameter(new Var(field.name(), components.size() + 1), field.type()));
+    }
+    Expr made =
+        new Expr.Apply(
+            Op.Simple.NEW_STRUCT,
+            components.stream().<Expr>map(Function.Parameter::read).toList(),
+            record,
+            pos);
+    return new Function(ref, components, record, List.of(new Stmt.Return(made, pos)), pos);
   }
 
   private static Function equality(

@@ -87,12 +87,14 @@ public final class SourceLibrary implements Library {
       return Absent.ABSTRACT;
     } else if (!actual.equals(ref.asOrdinaryCall())) {
       return find(actual);
+    } else if (isVector(owner)) {
+      return implicit(owner, ref, new Pos(owner.getSimpleName() + ".java", 1));
     } else if (!javac.hasSource(owner)) {
       return exported.find(ref);
     } else if (Declarations.has(method, Modifier.NATIVE)) {
       return Absent.NO_CODE;
     } else if (javac.attributed(method) == null) {
-      return implicit(owner, ref);
+      return implicit(owner, ref, javac.pos(owner));
     }
     return translate(
         ref,
@@ -118,11 +120,17 @@ public final class SourceLibrary implements Library {
                 : new Enums(in).field(field, tree));
   }
 
-  private Lookup implicit(TypeElement owner, MethodRef ref) {
+  /** Warpbean's own records, such as {@code Float4}, have only implicit members and bound ones. */
+  private static boolean isVector(TypeElement type) {
+    return type.getKind() == ElementKind.RECORD
+        && type.getQualifiedName().toString().startsWith("dev.warpbean.device.");
+  }
+
+  private Lookup implicit(TypeElement owner, MethodRef ref, Pos pos) {
     return new TypeMapper(declarations)
         .map(owner.asType())
         .filter(Type.Struct.class::isInstance)
-        .flatMap(record -> ImplicitMembers.find(ref, (Type.Struct) record, javac.pos(owner)))
+        .flatMap(record -> ImplicitMembers.find(ref, (Type.Struct) record, pos))
         .<Lookup>map(function -> new Found(function, List.of()))
         .orElse(Absent.NO_CODE);
   }
@@ -135,6 +143,8 @@ public final class SourceLibrary implements Library {
     boolean standard;
     if (owner.getKind() == ElementKind.ENUM && Declarations.has(owner, Modifier.FINAL)) {
       standard = !Declarations.ownerOf(toString).equals(owner);
+    } else if (isVector(owner)) {
+      standard = true;
     } else if (javac.hasSource(owner)) {
       standard =
           javac.attributed(toString) == null

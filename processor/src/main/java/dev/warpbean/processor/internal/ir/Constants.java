@@ -66,8 +66,6 @@ public final class Constants {
       case NEGATE -> -bits;
       case NOT -> bits ^ 1;
       case COMPLEMENT -> ~bits;
-      case INCREMENT -> bits + 1;
-      case DECREMENT -> bits - 1;
     };
   }
 

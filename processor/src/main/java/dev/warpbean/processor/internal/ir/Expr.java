@@ -40,6 +40,14 @@ public sealed interface Expr {
     public Apply withOperands(List<Expr> newOperands) {
       return new Apply(op, newOperands, type, pos, checked);
     }
+
+    public Apply withOp(Op newOp) {
+      return new Apply(newOp, operands, type, pos, checked);
+    }
+
+    public Apply unchecked() {
+      return new Apply(op, operands, type, pos, false);
+    }
   }
 
   /** Also {@code &&} and {@code ||}, with a constant branch. */

@@ -27,6 +27,10 @@ public record Function(
     this(ref, parameters, result, body, pos, null, false);
   }
 
+  public Function named(MethodRef newRef) {
+    return new Function(newRef, parameters, result, body, pos, mode, outOfLine);
+  }
+
   public Function withBody(List<Stmt> newBody) {
     return new Function(ref, parameters, result, newBody, pos, mode, outOfLine);
   }

@@ -9,6 +9,9 @@ package dev.warpbean.processor.internal.ir;
 public record MethodRef(String owner, String name, String descriptor) {
   public static final String CONSTRUCTOR = "<init>";
 
+  /** The source of bound code that the processor itself writes. */
+  public static final MethodRef GENERATED = new MethodRef("", "", "");
+
   /** Marks the function that gives a static field's value, or an enum's field. */
   public static final String FIELD = "field";
 

@@ -1,6 +1,7 @@
 package dev.warpbean.processor.internal.ir;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,6 +51,17 @@ public final class Nodes {
     return ofKind(Stmt.Assign.class).stream()
         .map(Stmt.Assign::variable)
         .collect(Collectors.toSet());
+  }
+
+  /** The variables that are assigned or declared. */
+  public Set<Var> changing() {
+    Set<Var> changing = new HashSet<>(assigned());
+    ofKind(Stmt.Declare.class).forEach(declare -> changing.add(declare.variable()));
+    return changing;
+  }
+
+  public boolean continues(Stmt.Loop loop) {
+    return ofKind(Stmt.Continue.class).stream().anyMatch(jump -> jump.label().equals(loop.label()));
   }
 
   public Set<Var> read() {

@@ -7,10 +7,7 @@ public sealed interface Op {
   enum Unary implements Op {
     NEGATE,
     NOT,
-    COMPLEMENT,
-    /** Adds 1 to an int that is known not to wrap. */
-    INCREMENT,
-    DECREMENT
+    COMPLEMENT
   }
 
   /** Both operands have one type, except that a shift's count is an int. */
@@ -59,6 +56,9 @@ public sealed interface Op {
     WATCH
   }
 
+  /** Integer arithmetic that is known not to wrap, and whose divisor is known to be positive. */
+  record Exact(Binary op) implements Op {}
+
   record Field(int index) implements Op {}
 
   /**
@@ -88,6 +88,10 @@ public sealed interface Op {
       implements Op {
     public static Intrinsic pure(MethodRef source, String code, List<String> includes) {
       return new Intrinsic(source, code, "", includes, Effect.NONE, 0);
+    }
+
+    public Intrinsic withCode(String newCode) {
+      return new Intrinsic(source, newCode, "", includes, effect, scratch);
     }
   }
 

@@ -38,6 +38,12 @@ public record Program(
     return new Program(changed, kernels, children);
   }
 
+  public Program withoutUnused() {
+    Map<MethodRef, Function> used = new LinkedHashMap<>(functions);
+    used.keySet().retainAll(reachedFrom(entries(), false));
+    return new Program(used, kernels, children);
+  }
+
   /** The function that {@code op} runs in the same thread, if any. */
   public static Optional<MethodRef> callee(Op op) {
     if (op instanceof Op.Call call) {
@@ -48,8 +54,12 @@ public record Program(
 
   /** {@code entry} and all that it calls, and if asked all that its child grids run. */
   public Set<MethodRef> reachedFrom(MethodRef entry, boolean withChildren) {
+    return reachedFrom(List.of(entry), withChildren);
+  }
+
+  private Set<MethodRef> reachedFrom(List<MethodRef> entries, boolean withChildren) {
     Set<MethodRef> reached = new LinkedHashSet<>();
-    Deque<MethodRef> pending = new ArrayDeque<>(List.of(entry));
+    Deque<MethodRef> pending = new ArrayDeque<>(entries);
     while (!pending.isEmpty()) {
       MethodRef next = pending.remove();
       if (reached.add(next)) {

@@ -38,6 +38,10 @@ public sealed interface Stmt {
     public Loop with(Expr newCondition, List<Stmt> newBody, List<Stmt> newUpdate) {
       return new Loop(label, newCondition, testFirst, newBody, newUpdate, unroll, pos);
     }
+
+    public Loop unrolled(int copies) {
+      return new Loop(label, condition, testFirst, body, update, copies, pos);
+    }
   }
 
   /** Control falls from one case into the next. */
@@ -53,6 +57,11 @@ public sealed interface Stmt {
   record Continue(Var label, Pos pos) implements Stmt {}
 
   record Return(@Nullable Expr value, Pos pos) implements Stmt {}
+
+  /** Does an operation that takes and gives nothing. */
+  static Stmt of(Op op, Pos pos) {
+    return new Evaluate(Expr.apply(op, Type.Primitive.VOID, pos), pos);
+  }
 
   /** Returns {@code value}, or only evaluates it if {@code result} is void. */
   static List<Stmt> returning(Expr value, Type result, Pos pos) {

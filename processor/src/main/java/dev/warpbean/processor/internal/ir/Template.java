@@ -3,16 +3,20 @@ package dev.warpbean.processor.internal.ir;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** The placeholders in bound C++ code. */
 public final class Template {
-  /** Groups: an array operand and its index, a plain operand, or a name. */
+  /**
+   * Groups: an array operand and its index, for an element or a run; a plain operand; or a name.
+   */
   public static final Pattern PLACEHOLDER =
-      Pattern.compile("\\$([0-9]{1,3})\\[\\$([0-9]{1,3})\\]|\\$([0-9]{1,3})|\\$(\\$|[a-z]*)");
+      Pattern.compile(
+          "\\$([0-9]{1,3})\\[\\$([0-9]{1,3})(?:\\.\\.)?\\]|\\$([0-9]{1,3})|\\$(\\$|[a-z]*)");
 
-  private static final Pattern CALL = Pattern.compile("[\\w:]+\\([^()?&|=]*\\)");
+  private static final Pattern CALL = Pattern.compile("[\\w:]+(<[\\w$, ]+>)?\\([^()?&|=]*\\)");
 
   private Template() {}
 
@@ -22,6 +26,11 @@ public final class Template {
 
   public static boolean indexes(String code) {
     return PLACEHOLDER.matcher(code).results().anyMatch(match -> match.group(1) != null);
+  }
+
+  /** Whether the placeholder is the 16 bytes from an element on. */
+  public static boolean isRun(MatchResult placeholder) {
+    return placeholder.group().endsWith("..]");
   }
 
   public static boolean mentions(String code, String name) {

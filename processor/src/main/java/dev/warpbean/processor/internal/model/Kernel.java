@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name from the annotation, or else the method's
  * @param block the declared three sizes, or none
+ * @param residentBlocks how many blocks must fit on a multiprocessor; 0 for any number
  * @param constructor the canonical one, if a record owns the kernel
  * @param parameters as a launch passes them, so with the receiver or its components first, and
  *     without the team
@@ -27,6 +28,7 @@ public record Kernel(
     String name,
     boolean namedByUser,
     List<Integer> block,
+    int residentBlocks,
     Mode mode,
     Receiver receiver,
     @Nullable MethodRef constructor,

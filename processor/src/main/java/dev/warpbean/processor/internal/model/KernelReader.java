@@ -66,13 +66,15 @@ final class KernelReader {
           .skip(team ? 1 : 0)
           .forEach(parameter -> crossing.read(parameter).ifPresent(parameters::add));
     }
+    List<Integer> block = block(options.list("block", Integer.class), team, method);
     Kernel kernel =
         new Kernel(
             method,
             declarations.ref(method),
             name.isEmpty() ? method.getSimpleName().toString() : name,
             !name.isEmpty(),
-            block(options.list("block", Integer.class), team, method),
+            block,
+            residentBlocks(options.get("blocksPerMultiprocessor", Integer.class, 0), block, method),
             options.mode(),
             receiver,
             receiver == Kernel.Receiver.NONE
@@ -121,6 +123,14 @@ final class KernelReader {
                     .read(component.getSimpleName().toString(), component.asType(), kernel)
                     .ifPresent(parameters::add));
     return Kernel.Receiver.BY_COMPONENTS;
+  }
+
+  private int residentBlocks(int blocks, List<Integer> block, Element method) {
+    double threads = block.stream().mapToDouble(size -> size).reduce(blocks, (a, b) -> a * b);
+    if (blocks != 0 && (block.isEmpty() || blocks < 0 || blocks > 32 || threads > 2048)) {
+      reporter.error(Problem.BAD_RESIDENT_BLOCKS, method, blocks);
+    }
+    return blocks;
   }
 
   private List<Integer> block(List<Integer> given, boolean team, Element method) {

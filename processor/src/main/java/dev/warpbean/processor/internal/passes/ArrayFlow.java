@@ -31,6 +31,7 @@ import java.util.stream.IntStream;
  */
 final class ArrayFlow {
   private static final String ATOMICS = "dev.warpbean.device.Atomics";
+  private static final String PIPELINE = "dev.warpbean.device.Pipeline";
 
   private final java.util.function.Function<MethodRef, Route> routes;
   private final Reporter reporter;
@@ -183,7 +184,10 @@ final class ArrayFlow {
         need(Use.WRITE, operands.get(0), apply);
       } else if (apply.op() instanceof Op.Intrinsic intrinsic) {
         if (intrinsic.effect().atLeast(Op.Effect.WRITE)) {
-          operands.forEach(operand -> need(Use.WRITE, operand, apply));
+          // A copy only reads its source.
+          operands.stream()
+              .skip(intrinsic.source().owner().equals(PIPELINE) ? 1 : 0)
+              .forEach(operand -> need(Use.WRITE, operand, apply));
         }
         if (intrinsic.source().owner().equals(ATOMICS)) {
           need(Use.ATOMIC, operands.get(0), apply);

@@ -28,7 +28,6 @@ import java.util.stream.Collectors;
  * methods.
  */
 final class EntryFunctions {
-  private static final MethodRef GENERATED = new MethodRef("", "", "");
 
   /** A closure needs an interface; any whose method is abstract will do. */
   private static final MethodRef CALL = new MethodRef("java.lang.Runnable", "run", "()");
@@ -122,7 +121,8 @@ final class EntryFunctions {
   }
 
   private static Op teamCode(String code) {
-    return new Op.Intrinsic(GENERATED, code, "", List.of("warpbean/team.cuh"), Op.Effect.WRITE, 0);
+    return new Op.Intrinsic(
+        MethodRef.GENERATED, code, "", List.of("warpbean/team.cuh"), Op.Effect.WRITE, 0);
   }
 
   private void addPattern() {
@@ -177,7 +177,12 @@ final class EntryFunctions {
     // The slots say which arrays it writes, so it need not count as writing all of them.
     Op call =
         new Op.Intrinsic(
-            GENERATED, code, "", List.of("warpbean/" + header + ".cuh"), Op.Effect.READ, 0);
+            MethodRef.GENERATED,
+            code,
+            "",
+            List.of("warpbean/" + header + ".cuh"),
+            Op.Effect.READ,
+            0);
     specializer.addEntry(
         function(new Expr.Apply(call, operands, Type.Primitive.VOID, pos)), Mode.DEFAULT, route);
   }

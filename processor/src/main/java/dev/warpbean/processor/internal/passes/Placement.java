@@ -21,7 +21,8 @@ final class Placement {
   static final String TEAM = DEVICE + "Team";
   private static final Pattern ABOUT_THREADS =
       Pattern.compile(
-          Pattern.quote(DEVICE) + "(ThreadIdx|BlockIdx|BlockDim|GridDim|GlobalIdx|Warp|Shuffles)");
+          Pattern.quote(DEVICE)
+              + "(ThreadIdx|BlockIdx|BlockDim|GridDim|GlobalIdx|Warp|Shuffles|Pipeline)");
 
   private final Program program;
   private final BiConsumer<Refusal, MethodRef> report;

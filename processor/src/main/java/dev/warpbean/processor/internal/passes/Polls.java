@@ -3,16 +3,14 @@ package dev.warpbean.processor.internal.passes;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
-import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Program;
 import dev.warpbean.processor.internal.ir.Rewriter;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
-import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ranges.Ranges;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
 
@@ -22,9 +20,6 @@ import java.util.function.IntSupplier;
  * keep a loop going, or take it to a barrier that the others do not reach.
  */
 final class Polls extends Rewriter {
-  /** A loop this short may as well finish, and unrolls better with no exit in it. */
-  private static final int SHORT_LOOP = 1024;
-
   private final IntSupplier ids;
 
   private Polls(IntSupplier ids) {
@@ -58,39 +53,24 @@ final class Polls extends Rewriter {
         && intrinsic.effect().atLeast(Op.Effect.COLLECTIVE)) {
       Temporaries steps = new Temporaries(ids, apply.pos());
       Expr waits = apply.withOperands(steps.stable(apply.operands()));
-      steps.add(statement(Op.Simple.POLL, apply.pos()));
+      steps.add(Stmt.of(Op.Simple.POLL, apply.pos()));
       return steps.then(waits);
     }
     return expr;
   }
 
+  /**
+   * A loop may be waiting on what a failed thread would have written. {@link Ranges} does with less
+   * in those that are sure to end.
+   */
   @Override
-  public List<Stmt> body(List<Stmt> body) {
-    List<Stmt> polled = new ArrayList<>();
-    for (int i = 0; i < body.size(); i++) {
-      Stmt stmt = stmt(body.get(i));
-      polled.add(
-          body.get(i) instanceof Stmt.Loop given
-              ? guard((Stmt.Loop) stmt, CountedLoop.of(given, i == 0 ? null : body.get(i - 1)))
-              : stmt);
+  public Stmt stmt(Stmt given) {
+    Stmt stmt = super.stmt(given);
+    if (!(stmt instanceof Stmt.Loop loop)) {
+      return stmt;
     }
-    return polled;
-  }
-
-  /** Any other loop may be waiting on what a failed thread would have written. */
-  private Stmt guard(Stmt.Loop loop, Optional<CountedLoop> counted) {
-    if (counted.isPresent() && counted.get().trips() <= SHORT_LOOP) {
-      return loop;
-    }
-    // Where a counted loop has no checks of its own, nvcc moves the poll out of it.
-    List<Stmt> body =
-        new ArrayList<>(
-            List.of(statement(counted.isPresent() ? Op.Simple.POLL : Op.Simple.WATCH, loop.pos())));
+    List<Stmt> body = new ArrayList<>(List.of(Stmt.of(Op.Simple.WATCH, loop.pos())));
     body.addAll(loop.body());
     return loop.with(loop.condition(), body, loop.update());
-  }
-
-  private static Stmt statement(Op op, Pos pos) {
-    return new Stmt.Evaluate(Expr.apply(op, Type.Primitive.VOID, pos), pos);
   }
 }

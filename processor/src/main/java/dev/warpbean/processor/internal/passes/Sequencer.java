@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.passes;
 
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Rewriter;
@@ -115,7 +116,9 @@ final class Sequencer {
         apply.checked() && (apply.op() == Op.Simple.STORE || apply.op() instanceof Op.Intrinsic);
     boolean unlikeCall =
         apply.op() instanceof Op.Intrinsic intrinsic
-            && !Template.evaluatesLikeCall(intrinsic.code(), count);
+            && !Template.evaluatesLikeCall(intrinsic.code(), count)
+            && !(intrinsic.source().equals(MethodRef.GENERATED)
+                && intrinsic.effect() == Op.Effect.NONE);
     Effects[] after = new Effects[count];
     for (int i = count - 1; i >= 0; i--) {
       after[i] =

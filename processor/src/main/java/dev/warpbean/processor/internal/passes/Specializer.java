@@ -22,12 +22,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -126,11 +124,7 @@ final class Specializer {
     while (!pendingChildren.isEmpty()) {
       pendingChildren.remove().run();
     }
-    Program all = new Program(finished, kernels, children);
-    Set<MethodRef> used = new HashSet<>();
-    all.entries().forEach(entry -> used.addAll(all.reachedFrom(entry, false)));
-    finished.keySet().retainAll(used);
-    return all;
+    return new Program(finished, kernels, children).withoutUnused();
   }
 
   /** Reports it if there is no such function, and otherwise what is wrong inside it. */

@@ -31,12 +31,6 @@ template <class T> WB_INLINE T shl(T a, int n) { return (T) ((unsigned_t<T>) a <
 template <class T> WB_INLINE T shr(T a, int n) { return a >> shift_count<T>(n); }
 template <class T> WB_INLINE T ushr(T a, int n) { return (T) ((unsigned_t<T>) a >> shift_count<T>(n)); }
 
-// For an index that is linear in a counter, given at the counter's first value and at the one after it.
-WB_INLINE bool stays_within(int at_first, int at_next, int first, int last, int length) {
-  i64 at_last = at_first + sub(at_next, at_first) * ((i64) last - first);
-  return (u32) at_first < (u32) length && (u64) at_last < (u64) length;
-}
-
 // nvcc never fuses these with an addition. It could turn a plain division into a product that it does.
 WB_INLINE float mul(float a, float b) { return __fmul_rn(a, b); }
 WB_INLINE double mul(double a, double b) { return __dmul_rn(a, b); }

@@ -36,6 +36,8 @@ WB_INLINE T* filled(T (&storage)[N], Values... values) {
 // The block's threads share the work. A barrier must follow.
 template <class T>
 WB_INLINE void clear(Array<T> shared) {
+  // Unrolled, it would begin with a division.
+#pragma unroll 1
   for (int i = thread_rank(); i < shared.length; i += block_size()) shared[i] = T{};
 }
 
@@ -44,6 +46,16 @@ struct alignas(16) SharedStorage {
   T data[N];
 
   WB_INLINE void clear() { wb::clear(Array<uint4>{(uint4*) this, sizeof(*this) / sizeof(uint4)}); }
+
+  // In a block of a known size, with no loop.
+  template <int THREADS>
+  WB_INLINE void clear() {
+    constexpr int WORDS = sizeof(*this) / sizeof(uint4);
+#pragma unroll(WORDS <= 16 * THREADS ? 16 : 1)
+    for (int first = 0; first < WORDS; first += THREADS) {
+      if (first + thread_rank() < WORDS) ((uint4*) this)[first + thread_rank()] = {};
+    }
+  }
 };
 
 template <class T>

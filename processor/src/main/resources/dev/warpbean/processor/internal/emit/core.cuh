@@ -81,6 +81,8 @@ struct Launch {
   Prints* prints;
   i64 ticket;
   int kernel, shared_bytes, asserts;
+  // Whether no array that the kernel may write shares memory with one that it only reads.
+  int apart;
 };
 
 // A value as the host reads it.
@@ -183,7 +185,8 @@ class Thread {
   WB_INLINE bool asserts() const { return launch.asserts != 0; }
 
  private:
-  bool failed_ = false;
+  // A word, since nvcc packs and unpacks a bool that branches set.
+  u32 failed_ = 0;
   mutable u32 site_ = 0, index_ = 0, length_ = 0, index_high_ = 0, length_high_ = 0;
   u32 passes_ = 0;
 

@@ -109,16 +109,19 @@ struct Builtin {
   }
 };
 
-// A body as RangeBodies.java splits it.
-template <class Checked, class Unchecked, class Test>
+// A body, its twin without some checks, and whether the twin may run.
+template <class Checked, class Unchecked>
 struct Hoisted {
   Checked checked;
   Unchecked unchecked;
-  Test in_bounds;
+  bool in_bounds;
 };
 
-template <class Checked, class Unchecked, class Test>
-WB_INLINE Hoisted<Checked, Unchecked, Test> hoisted(Checked checked, Unchecked unchecked, Test test) { return {checked, unchecked, test}; }
+template <class Checked, class Unchecked>
+WB_INLINE Hoisted<Checked, Unchecked> hoisted(Checked checked, Unchecked unchecked, bool in_bounds) { return {checked, unchecked, in_bounds}; }
+
+template <class Body>
+WB_INLINE Hoisted<Body, Body> unchecked(Body body) { return {body, body, true}; }
 
 enum class Among { THREADS, LANES, THREADS_AND_LANES };
 
@@ -145,6 +148,7 @@ struct Range {
     T own = op.identity();
     own_indices(thread, value, [&](auto f, int i) { own = op(own, f(i)); });
     finish(thread);
+    if (is_whole_warp()) return combine(own, Lanes::whole_warp(), 32, op).total;
     return together<false>(own, size(), own, op, shared).total;
   }
 
@@ -172,33 +176,37 @@ struct Range {
     T before, total;
   };
 
+  // The usual lanes. Constant strides and masks save registers and many instructions.
+  static WB_INLINE bool is_whole_warp() { return AMONG == Among::LANES && blockDim.x == 32; }
+
   WB_INLINE u32 length() const { return end > begin ? (u32) end - (u32) begin : 0; }
 
-  // Counted, so that the index cannot wrap. Lanes have the innermost bodies, and take several passes
-  // between polls, so that their loads are in flight together.
+  // It counts down what is left, so that the index cannot wrap. Lanes have the innermost bodies, and take
+  // several passes between polls, so that their loads are in flight together.
   template <int PASSES = UNROLLED, class Body, class Run>
-  WB_INLINE void own_indices(const Thread& thread, Body body, Run run) const {
-    int stride = size();
-    u32 passes = rank() < length() ? (length() - rank() - 1) / stride + 1 : 0, i = begin + rank();
+  WB_INLINE void own_indices(const Thread& thread, Body body, Run run, int stride = size()) const {
+    u32 left = length() - min(length(), rank()), i = begin + rank();
     if constexpr (PASSES > 1) {
 #pragma unroll 1
-      for (; passes >= PASSES; passes -= PASSES, i += PASSES * stride) {
+      for (; left > (PASSES - 1) * stride; left -= min(left, (u32) (PASSES * stride)), i += PASSES * stride) {
 #pragma unroll
         for (int k = 0; k < PASSES; k++) run(body, (int) i + k * stride);
         thread.poll();
       }
     }
 #pragma unroll 1
-    for (; passes > 0; passes--, i += stride) {
+    for (; left > 0; left -= min(left, (u32) stride), i += stride) {
       run(body, (int) i);
       thread.poll();
     }
   }
 
-  template <class Checked, class Unchecked, class Test, class Run>
-  WB_INLINE void own_indices(const Thread& thread, Hoisted<Checked, Unchecked, Test> body, Run run) const {
-    if (body.in_bounds(begin, sub(end, 1))) {
-      own_indices<2 * UNROLLED>(thread, body.unchecked, run);
+  template <class Checked, class Unchecked, class Run>
+  WB_INLINE void own_indices(const Thread& thread, Hoisted<Checked, Unchecked> body, Run run) const {
+    if (body.in_bounds && is_whole_warp()) {
+      own_indices<4 * UNROLLED>(thread, body.unchecked, run, 32);
+    } else if (body.in_bounds) {
+      own_indices(thread, body.unchecked, run);
     } else {
       own_indices<1>(thread, body.checked, run);
     }

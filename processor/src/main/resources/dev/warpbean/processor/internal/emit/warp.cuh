@@ -1,4 +1,4 @@
-// Warp collectives. Lanes that do not exist or have exited take no part, and are never read from.
+// Warp collectives. Lanes that do not exist or have exited take no part.
 #pragma once
 #include "core.cuh"
 
@@ -33,8 +33,9 @@ WB_INLINE T from_lane(int mask, T value, int lane) {
 
 template <class T>
 WB_INLINE T exchange(int mask, T value, bool in_range, u32 source) {
-  u32 present = present_lanes(mask);
-  return from_lane(mask, value, in_range && (present >> (source & 31) & 1) ? source : lane_id());
+  // Neither waits for the other. What comes from a lane that is not there is thrown away.
+  T found = from_lane(mask, value, source);
+  return in_range & (present_lanes(mask) >> (source & 31) & 1) ? found : value;
 }
 
 template <class T>

@@ -70,8 +70,12 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  public static CudaBackend open(int index) {
+  public static void loadLibrary() {
     Natives.load();
+  }
+
+  /** After {@link #loadLibrary}. */
+  public static CudaBackend open(int index) {
     return new CudaBackend(new NativeDriver(index));
   }
 

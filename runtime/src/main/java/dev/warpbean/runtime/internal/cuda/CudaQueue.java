@@ -26,7 +26,7 @@ final class CudaQueue implements Queue {
   private final Sink live;
   private long firstPrintingTicket = Long.MAX_VALUE;
   private long lastPrintingTicket;
-  private int replayBaseHighWord;
+  private final ReplayBase replayBase = new ReplayBase();
   private boolean closed;
 
   /** Sends commands to the stream itself, or to one that is capturing them. */
@@ -54,7 +54,13 @@ final class CudaQueue implements Queue {
       parameters.begin(kernel.spec());
       if (kernel.spec().role() != KernelSpec.Role.HAND_WRITTEN) {
         parameters.putLaunch(
-            port.channel, port.mailbox.address(), prints, ticket, kernel, shape.sharedBytes);
+            port.channel,
+            port.mailbox.address(),
+            prints,
+            ticket,
+            kernel,
+            shape.sharedBytes,
+            arguments);
       }
       parameters.putArguments(kernel.spec(), arguments);
       int sharedBytes = kernel.prepareSharedBytes(shape.sharedBytes);
@@ -156,7 +162,7 @@ final class CudaQueue implements Queue {
     return new Replay() {
       @Override
       public void run(long lastTicket) {
-        setReplayBase(lastTicket);
+        setReplayBase(lastTicket, count);
         driver.launchGraph(graph, stream);
         if (printing) {
           notePrints(lastTicket + 1, lastTicket + count);
@@ -170,13 +176,21 @@ final class CudaQueue implements Queue {
     };
   }
 
-  private void setReplayBase(long ticket) {
-    driver.set(port.channel + REPLAY_BASE, (int) ticket, Integer.BYTES, 1, stream);
-    if ((int) (ticket >> Integer.SIZE) != replayBaseHighWord) {
-      replayBaseHighWord = (int) (ticket >> Integer.SIZE);
-      driver.set(
-          port.channel + REPLAY_BASE + Integer.BYTES, replayBaseHighWord, Integer.BYTES, 1, stream);
+  private void setReplayBase(long ticket, int steps) {
+    long old = replayBase.onDevice();
+    if (replayBase.reuseFor(ticket, steps)) {
+      return;
     }
+    driver.set(port.channel + REPLAY_BASE, (int) ticket, Integer.BYTES, 1, stream);
+    if (ticket >> Integer.SIZE != old >> Integer.SIZE) {
+      driver.set(
+          port.channel + REPLAY_BASE + Integer.BYTES,
+          (int) (ticket >> Integer.SIZE),
+          Integer.BYTES,
+          1,
+          stream);
+    }
+    replayBase.setFor(ticket, steps);
   }
 
   @Override
@@ -198,7 +212,8 @@ final class CudaQueue implements Queue {
 
   @Override
   public void collect(long ticket, FaultLog log) {
-    port.mailbox.drain(log);
+    port.mailbox.drain(log, replayBase);
+    replayBase.collected(ticket);
     if (firstPrintingTicket <= ticket) {
       // The buffer can be emptied only when nothing is writing to it.
       if (lastPrintingTicket > ticket) {

@@ -40,28 +40,32 @@ final class Mailbox {
     return block.address();
   }
 
-  void drain(FaultLog log) {
+  void drain(FaultLog log, ReplayBase base) {
     int written = bytes.getInt(WRITTEN);
     long lastDropped = bytes.getLong(LAST_DROPPED);
     VarHandle.acquireFence();
     for (int next = bytes.getInt(TAKEN); next != written; next++) {
-      log.add(read(FIRST_REPORT + Integer.remainderUnsigned(next, Fault.MOST_KEPT) * REPORT_BYTES));
+      log.add(
+          read(
+              FIRST_REPORT + Integer.remainderUnsigned(next, Fault.MOST_KEPT) * REPORT_BYTES,
+              base));
       VarHandle.releaseFence();
       bytes.putInt(TAKEN, next + 1);
     }
     if (lastDropped != bytes.getLong(LAST_DROPPED_SEEN)) {
-      log.addGap(bytes.getLong(FIRST_DROPPED), lastDropped);
+      log.addGap(base.failure(bytes.getLong(FIRST_DROPPED)), base.failure(lastDropped));
       VarHandle.releaseFence();
       bytes.putLong(LAST_DROPPED_SEEN, lastDropped);
     }
   }
 
-  private Fault read(int at) {
+  private Fault read(int at, ReplayBase base) {
     CudaFunction kernel = backend.kernel(bytes.getInt(at + 8));
     long[] values = new long[MOST_VALUES];
     PrimitiveType.LONG.decode(bytes, at + VALUES_AT, values, 0, MOST_VALUES);
     Throwable cause = kernel.site(bytes.getInt(at + 12)).exception(values);
-    return new Fault(bytes.getLong(at), kernel.spec().name(), dim3(at + 16), dim3(at + 28), cause);
+    return new Fault(
+        base.failure(bytes.getLong(at)), kernel.spec().name(), dim3(at + 16), dim3(at + 28), cause);
   }
 
   private Dim3 dim3(int at) {

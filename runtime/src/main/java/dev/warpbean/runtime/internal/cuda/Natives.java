@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Random;
+import java.util.Set;
 import java.util.regex.Pattern;
 import jcuda.JCudaVersion;
 import jcuda.LibUtils;
@@ -29,10 +32,16 @@ final class Natives {
   private Natives() {}
 
   static synchronized void load() {
-    String system = System.getProperty("os.name") + " on " + System.getProperty("os.arch");
-    if (!system.matches("(Linux|Windows.*) on (amd64|x86_64)")) {
+    String system = System.getProperty("os.name");
+    String processor = System.getProperty("os.arch");
+    if (!(system.equals("Linux") || system.startsWith("Windows"))
+        || !Set.of("amd64", "x86_64").contains(processor)) {
       throw new NoGpuException(
-          "JCuda runs on Linux and Windows on x86-64, but this is " + system + ".");
+          "JCuda runs on Linux and Windows on x86-64, but this is "
+              + system
+              + " on "
+              + processor
+              + ".");
     }
     if (!loaded && failure == null) {
       // Copies of this class in other class loaders share the property, and this interned text.
@@ -61,8 +70,7 @@ final class Natives {
     String shared = System.getProperty(TEMPORARY);
     Path folder;
     try {
-      // Only its owner can enter it, and its name is new.
-      folder = Files.createTempDirectory(Path.of(shared), "warpbean-natives");
+      folder = newPrivateFolder(Path.of(shared));
     } catch (IOException e) {
       throw new NoGpuException(
           "Cannot unpack JCuda's native library in "
@@ -92,6 +100,20 @@ final class Natives {
       System.setProperty(TEMPORARY, shared);
       remove(folder.toFile());
     }
+  }
+
+  /**
+   * As {@code createTempDirectory}, whose secure random numbers take 25 ms to start. The name need
+   * not be secret, since making the folder fails if anything has it. On Windows the parent is
+   * private.
+   */
+  private static Path newPrivateFolder(Path parent) throws IOException {
+    Path folder = parent.resolve("warpbean-natives-" + Long.toHexString(new Random().nextLong()));
+    return File.separatorChar == '/'
+        ? Files.createDirectory(
+            folder,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+        : Files.createDirectory(folder);
   }
 
   /** On the module path JCuda cannot see its own natives' jar, but the class loader can. */

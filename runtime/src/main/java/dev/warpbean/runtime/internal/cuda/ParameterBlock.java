@@ -4,6 +4,7 @@ import dev.warpbean.runtime.internal.Arguments;
 import dev.warpbean.runtime.internal.ArrayView;
 import dev.warpbean.runtime.internal.KernelSpec;
 import dev.warpbean.runtime.internal.Operand;
+import dev.warpbean.runtime.internal.ParameterSpec;
 import dev.warpbean.runtime.internal.RecordType;
 import dev.warpbean.runtime.internal.Shape;
 import dev.warpbean.runtime.internal.Strides;
@@ -44,7 +45,13 @@ final class ParameterBlock {
 
   /** {@code wb::Launch}, the first parameter of every generated kernel. */
   void putLaunch(
-      long channel, long mailbox, long prints, long ticket, CudaFunction kernel, int sharedBytes) {
+      long channel,
+      long mailbox,
+      long prints,
+      long ticket,
+      CudaFunction kernel,
+      int sharedBytes,
+      Arguments arguments) {
     int at = reserve(48);
     bytes
         .putLong(at, channel)
@@ -54,7 +61,26 @@ final class ParameterBlock {
     bytes
         .putInt(at + 32, kernel.id())
         .putInt(at + 36, sharedBytes)
-        .putInt(at + 40, kernel.asserts() ? 1 : 0);
+        .putInt(at + 40, kernel.asserts() ? 1 : 0)
+        .putInt(at + 44, areApart(kernel.spec().parameters(), arguments) ? 1 : 0);
+  }
+
+  /** By address, since two arrays may lie on the same memory of another library. */
+  private static boolean areApart(List<ParameterSpec> parameters, Arguments arguments) {
+    for (int i = 0; i < parameters.size(); i++) {
+      if (parameters.get(i).written() && arguments.objects[i] instanceof ArrayView written) {
+        long start = CudaMemory.address(written);
+        for (int j = 0; j < parameters.size(); j++) {
+          if (!parameters.get(j).written()
+              && arguments.objects[j] instanceof ArrayView read
+              && CudaMemory.address(read) < start + written.bytes()
+              && start < CudaMemory.address(read) + read.bytes()) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
   void putArguments(KernelSpec kernel, Arguments arguments) {

@@ -1,0 +1,136 @@
+package dev.warpbean.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Times what only a new process shows: a program's start, and javac. */
+final class ProcessCases {
+  private static final String CLASS_PATH = System.getProperty("java.class.path");
+
+  /** A loop with a barrier, shared memory and a helper, so that every pass has work to do. */
+  private static final String KERNEL =
+      """
+      @GpuKernel(block = 64) static void kernel%1$d(float[][] a, float[] x, float[] y, int n) {
+        float[] tile = Shared.floats(64);
+        int row = GlobalIdx.x();
+        float sum = 0;
+        for (int start = 0; start < n; start += 64) {
+          tile[ThreadIdx.x()] = x[start + ThreadIdx.x()];
+          Block.sync();
+          for (int k = 0; k < 64; k++) sum += weighted(a[row], start + k, %1$d) * tile[k];
+          Block.sync();
+        }
+        if (row < y.length) y[row] = sum;
+      }
+      """;
+
+  private ProcessCases() {}
+
+  static void start(Results results) {
+    double[] millis =
+        Samples.medians(
+            1, 15, () -> firstResult(FirstResult.class), () -> firstResult(BareFirstResult.class));
+    results.add(
+        Results.Group.HOST,
+        "start of main to first result",
+        millis[0],
+        "bare JCuda",
+        millis[1],
+        "ms");
+  }
+
+  /** The processor's time includes javac's for the launchers. */
+  static void javac(Results results) {
+    for (int[] size : new int[][] {{20, 10}, {200, 10}, {1, 200}, {1, 2000}}) {
+      try {
+        Path folder = Files.createTempDirectory("warpbean-javac");
+        List<String> files = write(size[0], size[1], folder);
+        double[] seconds =
+            Samples.medians(
+                0,
+                3,
+                () ->
+                    compile(
+                        files, folder, "-processor", "dev.warpbean.processor.WarpbeanProcessor"),
+                () -> compile(files, folder, "-proc:none"));
+        results.add(
+            Results.Group.JAVAC,
+            size[0] * size[1] + " kernels, " + size[1] + " to a class",
+            seconds[0],
+            "javac alone",
+            seconds[1],
+            "s");
+        try (java.util.stream.Stream<Path> all = Files.walk(folder)) {
+          for (Path file : all.sorted(Comparator.reverseOrder()).toList()) {
+            Files.delete(file);
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  private static List<String> write(int classes, int kernels, Path folder) throws IOException {
+    List<String> files = new ArrayList<>();
+    for (int i = 0; i < classes; i++) {
+      String source =
+          "import dev.warpbean.*; import dev.warpbean.device.*; class Many"
+              + i
+              + " {\n"
+              + "static float weighted(float[] row, int at, int weight) { return row[at] * weight;"
+              + " }\n"
+              + IntStream.range(0, kernels)
+                  .mapToObj(number -> String.format(Locale.ROOT, KERNEL, number))
+                  .collect(Collectors.joining())
+              + "}\n";
+      files.add(Files.writeString(folder.resolve("Many" + i + ".java"), source).toString());
+    }
+    return files;
+  }
+
+  private static double compile(List<String> files, Path folder, String... options) {
+    List<String> arguments =
+        new ArrayList<>(List.of("-cp", CLASS_PATH, "-d", folder.resolve("classes").toString()));
+    arguments.addAll(List.of(options));
+    arguments.addAll(files);
+    return Samples.millis(() -> run("javac", arguments)) / 1e3;
+  }
+
+  private static double firstResult(Class<?> program) {
+    return Long.parseLong(
+            run(
+                    "java",
+                    List.of(
+                        "--enable-native-access=ALL-UNNAMED", "-cp", CLASS_PATH, program.getName()))
+                .strip())
+        / 1e6;
+  }
+
+  private static String run(String tool, List<String> arguments) {
+    List<String> command =
+        new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", tool).toString()));
+    command.addAll(arguments);
+    try {
+      Process process =
+          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException(tool + " failed: " + output);
+      }
+      return output;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.warpbean.processor.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.model.Entry;
+import dev.warpbean.processor.internal.ranges.Ranges;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Says what each kernel's code may take for granted about its launch. */
+final class Launches {
+  private static final String DEVICE = "dev.warpbean.device.";
+
+  private Launches() {}
+
+  static Map<MethodRef, Ranges.Launch> of(
+      Program program,
+      List<Entry> entries,
+      Map<MethodRef, Needs> needs,
+      Map<MethodRef, Set<Integer>> written) {
+    Map<MethodRef, Ranges.Launch> launches = new HashMap<>();
+    for (int i = 0; i < entries.size(); i++) {
+      MethodRef kernel = program.kernels().get(i);
+      // A pattern's C++ writes arrays of its own.
+      boolean seesAllWrites =
+          !entries.get(i).role().isPattern()
+              && program.applicationsIn(program.reachedFrom(kernel, false)).stream()
+                  .noneMatch(
+                      apply ->
+                          apply.op() instanceof Op.Spawn
+                              || (apply.op() instanceof Op.Intrinsic intrinsic
+                                  && orders(intrinsic)));
+      launches.put(
+          kernel,
+          new Ranges.Launch(
+              entries.get(i).block(),
+              requireNonNull(needs.get(kernel)).usesIntIndex(),
+              seesAllWrites ? written.get(kernel) : null));
+    }
+    return launches;
+  }
+
+  /**
+   * Whether it may make the writes of another launch visible. A user's own code may do anything.
+   */
+  static boolean orders(Op.Intrinsic intrinsic) {
+    MethodRef source = intrinsic.source();
+    return source.owner().startsWith(DEVICE)
+        ? source.owner().equals(DEVICE + "Fence") || source.name().equals("loadAcquire")
+        : intrinsic.effect() != Op.Effect.NONE && !source.equals(MethodRef.GENERATED);
+  }
+}

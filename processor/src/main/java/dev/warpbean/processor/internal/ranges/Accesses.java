@@ -1,0 +1,105 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Template;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+
+/** Takes from one operation the bounds checks that cannot fail, and picks its fastest access. */
+final class Accesses {
+  private static final int RUN_BYTES = 16;
+  private static final String HEADER = "warpbean/vectors.cuh";
+  private static final Op READ_ONLY_LOAD =
+      new Op.Intrinsic(
+          MethodRef.GENERATED, "wb::read_only($0[$1])", "", List.of(HEADER), Op.Effect.READ, 0);
+
+  private final Walk walk;
+  private final Facts facts;
+  private final Expr.Apply apply;
+  private final List<Term> operands;
+  private boolean mayFail;
+
+  Accesses(Walk walk, Expr.Apply apply, List<Term> operands) {
+    this.walk = walk;
+    this.facts = walk.state.facts;
+    this.apply = apply;
+    this.operands = operands;
+  }
+
+  Expr.Apply rewritten() {
+    Op op = apply.op();
+    if (op == Op.Simple.LOAD || op == Op.Simple.STORE) {
+      access(operands.get(0), operands.get(1), 1, op == Op.Simple.STORE);
+      boolean wholeWords =
+          apply.type() instanceof Type.Primitive type && type.bytes() >= Integer.BYTES;
+      op = op == Op.Simple.LOAD && wholeWords && isReadOnly(operands.get(0)) ? READ_ONLY_LOAD : op;
+    } else if (op instanceof Op.Intrinsic intrinsic && Template.indexes(intrinsic.code())) {
+      op =
+          intrinsic.withCode(
+              Template.PLACEHOLDER
+                  .matcher(intrinsic.code())
+                  .replaceAll(match -> Matcher.quoteReplacement(placeholder(match, intrinsic))));
+    } else {
+      return apply;
+    }
+    return new Expr.Apply(
+        op, apply.operands(), apply.type(), apply.pos(), apply.checked() && mayFail);
+  }
+
+  private String placeholder(MatchResult match, Op.Intrinsic intrinsic) {
+    if (match.group(1) == null) {
+      return match.group();
+    }
+    Term view = operands.get(Integer.parseInt(match.group(1)));
+    Term index = operands.get(Integer.parseInt(match.group(2)));
+    boolean writes = intrinsic.effect().atLeast(Op.Effect.WRITE);
+    if (!Template.isRun(match)) {
+      access(view, index, 1, writes);
+      return match.group();
+    }
+    int width = (int) (RUN_BYTES / Layout.of(view.type().indexed()).bytes());
+    int zeros = Integer.numberOfTrailingZeros(width);
+    access(view, index, width, writes);
+    String run =
+        !writes && isReadOnly(view) ? "wb::read_only(" + match.group() + ")" : match.group();
+    if (facts.isAligned(view) && facts.zeros(index) >= zeros) {
+      return "wb::aligned(" + run + ")";
+    }
+    walk.hoisting().ifPresent(hoist -> hoist.aligned(view, index, zeros));
+    return run;
+  }
+
+  private void access(Term view, Term index, int width, boolean writes) {
+    boolean fails = apply.checked() && !facts.isWithin(index, view.length(0), width);
+    mayFail |= fails;
+    if (fails) {
+      walk.reach.noteCheck(view, index, walk.splitsLoops);
+    }
+    walk.hoisting()
+        .ifPresent(
+            hoist -> {
+              if (fails) {
+                hoist.within(index, view.length(0), width);
+              } else {
+                hoist.exact(index);
+              }
+            });
+    if (walk.survey != null && writes && walk.reach.mayBeWritten(view)) {
+      walk.survey.noteWrite();
+    }
+  }
+
+  private boolean isReadOnly(Term view) {
+    Reach.Reading reading = walk.reach.reading(view);
+    if (reading == Reach.Reading.ONLY_IF_APART && !facts.isApart() && walk.survey != null) {
+      walk.survey.wantApart();
+    }
+    return reading == Reach.Reading.ONLY
+        || (reading == Reach.Reading.ONLY_IF_APART && facts.isApart());
+  }
+}

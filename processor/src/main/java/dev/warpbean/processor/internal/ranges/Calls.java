@@ -1,0 +1,126 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Follows calls, so that a helper or a lambda gains from what its caller knows. */
+final class Calls {
+  private final Walk walk;
+
+  Calls(Walk walk) {
+    this.walk = walk;
+  }
+
+  static Expr.@Nullable Apply asCallback(Expr operand) {
+    return operand instanceof Expr.Apply apply && apply.op() instanceof Op.Callback ? apply : null;
+  }
+
+  Walk.Value call(Op.Call call, Expr.Apply apply, List<Term> arguments) {
+    Reach.Copy copy =
+        walk.reach.copy(call.target(), walk.state, arguments, walk.splitsLoops, walk.survey);
+    return new Walk.Value(apply.withOp(new Op.Call(copy.ref(), call.signature())), copy.result());
+  }
+
+  /** The term of a callback is its closure. */
+  Expr.Apply callbacks(Expr.Apply apply, List<Term> terms) {
+    boolean overRange =
+        !terms.isEmpty()
+            && Terms.isTeamRange(terms.get(0).type())
+            && apply.op() instanceof Op.Intrinsic method
+            && method.source().owner().equals("dev.warpbean.device.Range");
+    List<Expr> operands = new ArrayList<>(apply.operands());
+    for (int i = 0; i < operands.size(); i++) {
+      Expr.Apply callback = asCallback(operands.get(i));
+      if (callback == null) {
+        continue;
+      }
+      Op.Callback op = (Op.Callback) callback.op();
+      List<Term> arguments = new ArrayList<>(List.of(terms.get(i)));
+      if (overRange && op.parameters().equals(List.of(Type.Primitive.INT))) {
+        arguments.add(index(op.method(), terms.get(0)));
+        Optional<Expr.Apply> split =
+            i == operands.size() - 1 ? split(apply, callback, arguments) : Optional.empty();
+        if (split.isPresent()) {
+          return split.get();
+        }
+      } else {
+        op.parameters().forEach(type -> arguments.add(new Term.Unknown(type)));
+      }
+      operands.set(i, copy(callback, walk.state, arguments, walk.splitsLoops, null));
+    }
+    return apply.withOperands(operands);
+  }
+
+  private Term index(MethodRef body, Term range) {
+    return new Term.Counter(
+        body,
+        walk.reach.original(body).parameters().get(1).variable(),
+        range.part(0, Type.Primitive.INT),
+        range.part(1, Type.Primitive.INT),
+        Term.of(1),
+        true,
+        0,
+        true);
+  }
+
+  /** Gives the body of a team's range a fast version and a checked one, as a loop gets. */
+  private Optional<Expr.Apply> split(Expr.Apply apply, Expr.Apply body, List<Term> arguments) {
+    Op.Intrinsic method = (Op.Intrinsic) apply.op();
+    int last = apply.operands().size() - 1;
+    // The other methods meet after every pass, which costs far more than a check.
+    boolean loopsOnItsOwn =
+        method.source().name().equals("forEach")
+            || (method.source().name().equals("reduce") && last == 2);
+    Extent extent = walk.reach.extent(List.of(new Stmt.Evaluate(body, body.pos())));
+    if (!walk.splitsLoops || !loopsOnItsOwn || extent.waits() || extent.isTooLargeToSplit()) {
+      return Optional.empty();
+    }
+    LoopTest test = new LoopTest(walk.state, false, walk.reach.knowsBlock(), apply.pos());
+    test.repeating(
+        LoopTest.MANY_PASSES, () -> copy(body, walk.state.unguarded(), arguments, false, test));
+    List<Expr> operands = new ArrayList<>(apply.operands().subList(0, last));
+    if (!test.isWorthIt()) {
+      // With no checks at all, the one version can be unrolled as far as a fast one.
+      operands.add(copy(body, walk.state, arguments, true, null));
+      boolean checks =
+          walk.reach.extent(List.of(new Stmt.Evaluate(operands.get(last), body.pos()))).checks();
+      return Optional.of(
+          apply
+              .withOp(
+                  checks
+                      ? method
+                      : method.withCode(
+                          method.code().replace("$" + last, "wb::unchecked($" + last + ")")))
+              .withOperands(operands));
+    }
+    operands.add(copy(body, walk.state, arguments, false, null));
+    operands.add(copy(body, test.passed(walk.state), arguments, true, null));
+    operands.add(test.condition());
+    String code =
+        method
+            .code()
+            .replace(
+                "$" + last, "wb::hoisted($" + last + ", $" + (last + 1) + ", $" + (last + 2) + ")");
+    return Optional.of(apply.withOp(method.withCode(code)).withOperands(operands));
+  }
+
+  private Expr copy(
+      Expr.Apply callback,
+      State state,
+      List<Term> arguments,
+      boolean splitsLoops,
+      @Nullable LoopTest survey) {
+    Op.Callback op = (Op.Callback) callback.op();
+    return callback.withOp(
+        new Op.Callback(
+            walk.reach.copy(op.method(), state, arguments, splitsLoops, survey).ref(),
+            op.parameters()));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Stmt;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The rewritten functions. Calls that make the same of a function share one copy. */
+final class Copies {
+  private final Program program;
+  private final Map<MethodRef, Extent> extents = new HashMap<>();
+  private final Map<Function, MethodRef> known = new HashMap<>();
+  private final Map<MethodRef, MethodRef> general = new HashMap<>();
+  private final Map<MethodRef, Function> functions = new LinkedHashMap<>();
+
+  Copies(Program program) {
+    this.program = program;
+    program.functions().forEach((ref, function) -> extents.put(ref, extent(function.body())));
+  }
+
+  Function original(MethodRef ref) {
+    return program.function(ref);
+  }
+
+  Extent extent(List<Stmt> code) {
+    return Extent.of(code, extents);
+  }
+
+  /** The name stays, since a fault's stack trace has it. */
+  MethodRef add(Function rewritten) {
+    return known.computeIfAbsent(
+        rewritten,
+        absent -> {
+          MethodRef old = rewritten.ref();
+          MethodRef ref =
+              new MethodRef(old.owner(), old.name(), old.descriptor() + "#" + known.size());
+          functions.put(ref, rewritten.named(ref));
+          extents.put(ref, extent(rewritten.body()));
+          return ref;
+        });
+  }
+
+  void addEntry(Function rewritten) {
+    functions.put(rewritten.ref(), rewritten);
+  }
+
+  /** A copy that relies on nothing about its arguments or its launch. */
+  MethodRef forAnyCaller(MethodRef ref) {
+    MethodRef copy = general.get(ref);
+    if (copy == null) {
+      Function function = original(ref);
+      List<Term> arguments =
+          function.parameters().stream()
+              .<Term>map(parameter -> new Term.Unknown(parameter.type()))
+              .toList();
+      copy = add(new Reach(this, Ranges.Launch.ANY, List.of()).start(function, arguments));
+      general.put(ref, copy);
+    }
+    return copy;
+  }
+
+  Program program() {
+    return new Program(functions, program.kernels(), program.children()).withoutUnused();
+  }
+}

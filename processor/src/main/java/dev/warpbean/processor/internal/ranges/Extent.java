@@ -1,0 +1,44 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Stmt;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Some code with all that it calls.
+ *
+ * @param operations how many there would be with every call inlined
+ * @param waits whether it has a barrier or another collective
+ * @param checks whether it has a check
+ */
+record Extent(double operations, boolean waits, boolean checks) {
+  /** A loop this large spends little of its time on checks, and much of nvcc's. */
+  private static final int MOST_OPERATIONS = 5000;
+
+  /** {@code callees} has those of all functions that the code calls. */
+  static Extent of(List<Stmt> code, Map<MethodRef, Extent> callees) {
+    double operations = 0;
+    boolean waits = false;
+    boolean checks = false;
+    for (Expr.Apply apply : Nodes.in(code).applications()) {
+      Extent inner =
+          Program.callee(apply.op()).map(callees::get).orElse(new Extent(0, false, false));
+      checks |= inner.checks || apply.checked();
+      operations += 1 + inner.operations;
+      waits |=
+          inner.waits
+              || (apply.op() instanceof Op.Intrinsic intrinsic
+                  && intrinsic.effect().atLeast(Op.Effect.COLLECTIVE));
+    }
+    return new Extent(operations, waits, checks);
+  }
+
+  boolean isTooLargeToSplit() {
+    return operations > MOST_OPERATIONS;
+  }
+}

@@ -1,0 +1,278 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Layout;
+import dev.warpbean.processor.internal.ir.Op;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What is known of terms at one place in the code. Terms never change, so no fact expires. */
+final class Facts {
+  /** How many values a comparison may go through, as {@code n} in {@code i < n <= a.length}. */
+  private static final int MOST_LINKS = 2;
+
+  private static final int WIDEST_ACCESS = 16;
+
+  private final Map<Term, Range> ranges = new HashMap<>();
+  private final Map<Term, List<Offset>> limits = new HashMap<>();
+  private final Map<Term, Integer> zeros = new HashMap<>();
+
+  /** Operations that do not wrap, and counters that are steady. */
+  private final Set<Term> exact = new HashSet<>();
+
+  private final Set<Term> aligned = new HashSet<>();
+  private boolean apart;
+
+  /** {@code base + by}, with no wrapping. */
+  private record Offset(Term base, BigInteger by) {}
+
+  Facts copy() {
+    Facts copy = new Facts();
+    copy.ranges.putAll(ranges);
+    copy.limits.putAll(limits);
+    copy.zeros.putAll(zeros);
+    copy.exact.addAll(exact);
+    copy.aligned.addAll(aligned);
+    copy.apart = apart;
+    return copy;
+  }
+
+  Range range(Term term) {
+    Range own = unwrapped(term);
+    if (!own.fits(term.type())) {
+      own = exact.contains(term) ? Range.of(term.type()).meet(own) : Range.of(term.type());
+    }
+    if (term instanceof Term.Counter
+        || (term instanceof Term.Binary binary && binary.op() == Op.Binary.REMAINDER)) {
+      own = own.multiplesOnly(zeros(term));
+    }
+    Range narrowed = ranges.get(term);
+    return narrowed == null ? own : own.meet(narrowed);
+  }
+
+  /** Whether the operation gives what it would with numbers of any size. */
+  boolean isExact(Term operation) {
+    return unwrapped(operation).fits(operation.type()) || exact.contains(operation);
+  }
+
+  /** Whether the counter moves on in every pass, and meets its bound before it can wrap. */
+  boolean isSteady(Term.Counter counter) {
+    Range step = range(counter.step());
+    Range bound = range(counter.bound());
+    BigInteger beyond = step.high().subtract(BigInteger.valueOf(counter.gap()));
+    BigInteger end = counter.up() ? bound.high().add(beyond) : bound.low().subtract(beyond);
+    Range tested = range(counter.first()).hull(new Range(end, end));
+    return exact.contains(counter)
+        || (step.isAtLeast(1)
+            && tested.plus(BigInteger.valueOf(counter.offset())).fits(counter.type()));
+  }
+
+  /** The most that {@code a - b} can be. */
+  BigInteger excess(Term a, Term b) {
+    return excess(a, b, MOST_LINKS);
+  }
+
+  boolean isBelowSomeLength(Term term) {
+    return limitsOf(term).stream().anyMatch(limit -> limit.base instanceof Term.Length);
+  }
+
+  boolean isWithin(Term index, Term length, int width) {
+    return range(index).isAtLeast(0)
+        && excess(index, length).compareTo(BigInteger.valueOf(-width)) <= 0;
+  }
+
+  /** How many of the lowest bits are zero. Wrapping leaves those alone. */
+  int zeros(Term term) {
+    int own = 0;
+    Range range = term instanceof Term.Constant ? unwrapped(term) : ranges.get(term);
+    if (range != null && range.isSingle()) {
+      own = Long.numberOfTrailingZeros(range.low().longValue());
+    } else if (term instanceof Term.Counter counter) {
+      own = Math.min(zeros(counter.first()), zeros(counter.step()));
+    } else if (term instanceof Term.Binary binary) {
+      int left = zeros(binary.left());
+      int right = zeros(binary.right());
+      own =
+          switch (binary.op()) {
+            case ADD, SUBTRACT, REMAINDER, OR, XOR -> Math.min(left, right);
+            case MULTIPLY -> Math.min(Long.SIZE, left + right);
+            case AND -> Math.max(left, right);
+            default -> 0;
+          };
+    }
+    return Math.max(own, zeros.getOrDefault(term, 0));
+  }
+
+  /** Whether the array, and each of its rows, starts at a multiple of 16 bytes. */
+  boolean isAligned(Term view) {
+    if (view instanceof Term.Storage storage) {
+      List<Integer> sizes = storage.sizes();
+      long element = Layout.of(storage.type().parts().get(0)).bytes();
+      return storage.shared()
+          && (sizes.size() < 2 || sizes.get(sizes.size() - 1) * element % WIDEST_ACCESS == 0);
+    }
+    return aligned.contains(view) || (view instanceof Term.Row row && isAligned(row.rows()));
+  }
+
+  /** Whether the arrays that the kernel only reads are none of those that it may write. */
+  boolean isApart() {
+    return apart;
+  }
+
+  void assume(Term condition, boolean holds) {
+    for (Guard guard : Guard.of(condition, holds)) {
+      guard.orders().forEach(order -> assumeAtMost(order.lower(), order.upper(), -order.gap()));
+      if (guard.isDifference()) {
+        List<Term> sides = guard.condition().operands();
+        assumeLessIfAtMost(sides.get(0), sides.get(1));
+        assumeLessIfAtMost(sides.get(1), sides.get(0));
+      }
+    }
+  }
+
+  /** {@code a <= b + by}, which also narrows both. */
+  void assumeAtMost(Term a, Term b, int by) {
+    limit(a, b, by);
+    narrow(a, range(a).upTo(range(b).high().add(BigInteger.valueOf(by))));
+    narrow(b, range(b).from(range(a).low().subtract(BigInteger.valueOf(by))));
+  }
+
+  /**
+   * For an index with counters in it. It says nothing of the length, since a loop may never run.
+   */
+  void assumeWithin(Term index, Term length, int width) {
+    limit(index, length, -width);
+    narrow(index, Range.of(0, Long.MAX_VALUE));
+  }
+
+  void narrow(Term term, Range range) {
+    ranges.merge(term, range, Range::meet);
+    Offset split = split(term);
+    ranges.merge(split.base, range.plus(split.by.negate()), Range::meet);
+  }
+
+  void assumeExact(Term term) {
+    exact.add(term);
+  }
+
+  void assumeZeros(Term term, int count) {
+    zeros.merge(term, count, Math::max);
+  }
+
+  void assumeAligned(Term view) {
+    aligned.add(view);
+  }
+
+  void assumeApart() {
+    apart = true;
+  }
+
+  private void assumeLessIfAtMost(Term a, Term b) {
+    if (excess(a, b).signum() <= 0) {
+      assumeAtMost(a, b, -1);
+    }
+  }
+
+  private void limit(Term a, Term b, int by) {
+    Offset lower = split(a);
+    Offset upper = split(b);
+    List<Offset> own = new ArrayList<>(limits.getOrDefault(lower.base, List.of()));
+    Offset limit = new Offset(upper.base, upper.by.add(BigInteger.valueOf(by)).subtract(lower.by));
+    if (!own.contains(limit)) {
+      own.add(limit);
+      limits.put(lower.base, own);
+    }
+  }
+
+  private BigInteger excess(Term a, Term b, int links) {
+    Offset left = split(a);
+    Offset right = split(b);
+    BigInteger shift = left.by.subtract(right.by);
+    if (left.base.equals(right.base)) {
+      return shift;
+    }
+    BigInteger most = range(a).high().subtract(range(b).low());
+    if (links >= 0) {
+      for (Offset limit : limitsOf(left.base)) {
+        most = most.min(excess(limit.base, right.base, links - 1).add(limit.by).add(shift));
+      }
+    }
+    return most;
+  }
+
+  private List<Offset> limitsOf(Term term) {
+    List<Offset> all = new ArrayList<>(limits.getOrDefault(term, List.of()));
+    if (term instanceof Term.Extreme extreme && !extreme.greatest()) {
+      extreme.operands().forEach(operand -> all.add(new Offset(operand, BigInteger.ZERO)));
+    } else if (term instanceof Term.Counter counter) {
+      all.add(
+          counter.up()
+              ? new Offset(counter.bound(), BigInteger.valueOf(-counter.gap()))
+              : new Offset(counter.first(), BigInteger.ZERO));
+    } else if (term instanceof Term.Binary binary
+        && binary.op() == Op.Binary.REMAINDER
+        && range(binary.right()).isAtLeast(1)) {
+      all.add(new Offset(binary.right(), BigInteger.ONE.negate()));
+    }
+    return all;
+  }
+
+  private Offset split(Term term) {
+    if (term instanceof Term.Unary cast && isExact(cast)) {
+      return split(cast.operand());
+    } else if (term instanceof Term.Binary sum
+        && (sum.op() == Op.Binary.ADD || sum.op() == Op.Binary.SUBTRACT)
+        && sum.right() instanceof Term.Constant constant
+        && isExact(sum)) {
+      Offset inner = split(sum.left());
+      BigInteger by = BigInteger.valueOf(constant.value());
+      return new Offset(
+          inner.base, sum.op() == Op.Binary.ADD ? inner.by.add(by) : inner.by.subtract(by));
+    }
+    return new Offset(term, BigInteger.ZERO);
+  }
+
+  private Range unwrapped(Term term) {
+    if (term instanceof Term.Constant constant) {
+      return Range.of(constant.value(), constant.value());
+    } else if (term instanceof Term.Unknown unknown) {
+      return unknown.range;
+    } else if (term instanceof Term.Index index) {
+      return Indices.range(index);
+    } else if (term instanceof Term.Length) {
+      return Range.of(term.type()).from(BigInteger.ZERO);
+    } else if (term instanceof Term.Unary cast) {
+      return range(cast.operand());
+    } else if (term instanceof Term.Binary binary) {
+      return range(binary.left()).apply(binary.op(), range(binary.right()), binary.type());
+    } else if (term instanceof Term.Extreme extreme) {
+      Range a = range(extreme.operands().get(0));
+      Range b = range(extreme.operands().get(1));
+      return extreme.greatest()
+          ? new Range(a.low().max(b.low()), a.high().max(b.high()))
+          : new Range(a.low().min(b.low()), a.high().min(b.high()));
+    }
+    return term instanceof Term.Counter counter ? values(counter) : Range.of(term.type());
+  }
+
+  private Range values(Term.Counter counter) {
+    Range first = range(counter.first());
+    Range step = range(counter.step());
+    Range bound = range(counter.bound());
+    BigInteger start = counter.up() ? first.low() : first.high();
+    BigInteger distance =
+        (counter.up() ? bound.high().subtract(start) : start.subtract(bound.low()))
+            .subtract(BigInteger.valueOf(counter.gap()))
+            .max(BigInteger.ZERO);
+    if (first.isSingle() && step.isSingle() && step.isAtLeast(1)) {
+      distance = distance.subtract(distance.mod(step.low()));
+    }
+    return counter.up()
+        ? new Range(start, start.add(distance))
+        : new Range(start.subtract(distance), start);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What one test before a loop should make sure of, gathered by a survey of the loop. */
+final class LoopTest {
+  /** Stands for any number of passes that makes a test's cost small. */
+  static final long MANY_PASSES = 1000;
+
+  /** A test costs about as much as this many checks. */
+  private static final int LEAST_GAIN = 4;
+
+  private static final int MOST_PARTS = 64;
+
+  /** In a pass of this many operations, one more branch does not show. */
+  private static final int LONG_PASS = 2000;
+
+  final Spelling spelling;
+  private final Pos pos;
+  private final Set<Expr> parts = new LinkedHashSet<>();
+  private final List<State.Promise> promises = new ArrayList<>();
+  private double passes = 1;
+  private double ownPasses;
+  private double operations;
+  private double gain;
+  private double readOnlyGain;
+  private boolean writes;
+
+  /** If {@code uniform}, it has the same outcome in all threads of a block. */
+  LoopTest(State before, boolean uniform, boolean knowsBlock, Pos pos) {
+    this.spelling = new Spelling(before, uniform, knowsBlock, pos);
+    this.pos = pos;
+    this.writes = uniform;
+  }
+
+  /** Surveys code that runs {@code times} for each time that the code around it does. */
+  <T> T repeating(long times, Supplier<T> survey) {
+    double outer = passes;
+    passes *= times;
+    ownPasses = outer == 1 ? times : ownPasses;
+    T result = survey.get();
+    passes = outer;
+    return result;
+  }
+
+  /** False if the test has no room for it. */
+  boolean add(Expr part, State.Promise promise) {
+    if (parts.size() >= MOST_PARTS && !parts.contains(part)) {
+      return false;
+    }
+    parts.add(part);
+    promises.add(promise);
+    gain += passes;
+    return true;
+  }
+
+  /** A read-only load gains only by passing a store or a barrier. */
+  void wantApart() {
+    readOnlyGain += passes;
+  }
+
+  void noteOperation() {
+    operations += passes;
+  }
+
+  boolean hasLongPasses() {
+    return operations >= LONG_PASS * ownPasses;
+  }
+
+  void noteWrite() {
+    writes = true;
+  }
+
+  /** Ends the survey. */
+  boolean isWorthIt() {
+    if (writes && readOnlyGain > 0) {
+      parts.add(spelling.condition("wb::arrays_are_apart($thread)"));
+      promises.add(new State.Promise(List.of(), Facts::assumeApart));
+      gain += readOnlyGain;
+    }
+    return gain >= LEAST_GAIN;
+  }
+
+  /** It cannot fault. */
+  Expr condition() {
+    List<Stmt> steps = new ArrayList<>(spelling.declarations());
+    Expr.Read passed = new Expr.Read(new Var("fast", 0), Type.Primitive.BOOLEAN);
+    Iterator<Expr> rest = parts.iterator();
+    steps.add(new Stmt.Declare(passed.variable(), passed.type(), rest.next(), pos));
+    rest.forEachRemaining(
+        part -> steps.add(new Stmt.Assign(passed.variable(), Expr.and(passed, part, pos), pos)));
+    return new Expr.Sequence(steps, spelling.condition("wb::likely($0)", passed));
+  }
+
+  /** {@code before} as it is once the test has passed. */
+  State passed(State before) {
+    State after = before.copy();
+    after.promise(promises);
+    return after;
+  }
+}

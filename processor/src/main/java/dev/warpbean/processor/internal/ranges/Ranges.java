@@ -1,0 +1,56 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Program;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The pass that this package makes. */
+public final class Ranges {
+  private Ranges() {}
+
+  /**
+   * What the runtime makes sure of for one entry.
+   *
+   * @param block the declared sizes, or none
+   * @param intIndex whether {@code GlobalIdx.x()} cannot wrap
+   * @param written the only parameters whose elements can change while it runs; null if any can
+   */
+  public record Launch(List<Integer> block, boolean intIndex, @Nullable Set<Integer> written) {
+    public static final Launch ANY = new Launch(List.of(), false, null);
+  }
+
+  /** Where loops have checks that a declared block could have decided. */
+  public enum BlockChecks {
+    IN_USUAL_CODE,
+    IN_CHECKED_VERSIONS
+  }
+
+  public record Result(Program program, Map<MethodRef, Set<BlockChecks>> blockChecks) {}
+
+  /** An entry that {@code launches} leaves out may get any launch. */
+  public static Result apply(Program program, Map<MethodRef, Launch> launches) {
+    Map<MethodRef, Set<BlockChecks>> blockChecks = new HashMap<>();
+    Copies copies = new Copies(program);
+    Set<MethodRef> entries = Set.copyOf(program.entries());
+    for (Function entry : program.functions().values()) {
+      if (entries.contains(entry.ref())) {
+        List<Type> types = entry.parameters().stream().map(Function.Parameter::type).toList();
+        List<Term> arguments =
+            IntStream.range(0, types.size())
+                .<Term>mapToObj(i -> new Term.Parameter(i, types.get(i)))
+                .toList();
+        Reach reach = new Reach(copies, launches.getOrDefault(entry.ref(), Launch.ANY), types);
+        copies.addEntry(reach.start(entry, arguments));
+        blockChecks.put(entry.ref(), reach.blockChecks());
+      }
+    }
+    return new Result(copies.program(), blockChecks);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The code that one {@code __global__} function reaches, and what its launch says about it. */
+final class Reach {
+  /** Calls are followed until they add up to this, which a deep tree of them could pass by far. */
+  private static final int MOST_OPERATIONS = 200_000;
+
+  private final Copies copies;
+  private final Ranges.Launch launch;
+  private final List<Type> parameters;
+  private final Set<Ranges.BlockChecks> blockChecks = EnumSet.noneOf(Ranges.BlockChecks.class);
+  private double operations;
+
+  /** How the launch uses an array. */
+  enum Reading {
+    ONLY,
+    /** Unless it is also passed as an array that is written. */
+    ONLY_IF_APART,
+    MAY_BE_WRITTEN
+  }
+
+  /** A function as rewritten for one call, and what that call gives. */
+  record Copy(MethodRef ref, Term result) {}
+
+  Reach(Copies copies, Ranges.Launch launch, List<Type> parameters) {
+    this.copies = copies;
+    this.launch = launch;
+    this.parameters = parameters;
+  }
+
+  /** {@code arguments} stand for the function's parameters. */
+  Function start(Function function, List<Term> arguments) {
+    State outside = new State(Indices.ofLaunch(launch.block(), launch.intIndex()));
+    return new Walk(this, function, outside.entering(function, arguments), true, null)
+        .wholeFunction();
+  }
+
+  Copy copy(
+      MethodRef ref,
+      State caller,
+      List<Term> arguments,
+      boolean splitsLoops,
+      @Nullable LoopTest survey) {
+    Function callee = original(ref);
+    double size = extent(callee.body()).operations();
+    if (callee.outOfLine() || operations + size > MOST_OPERATIONS) {
+      return new Copy(copies.forAnyCaller(ref), new Term.Unknown(callee.result()));
+    }
+    operations += 1 + Nodes.in(callee.body()).applications().size();
+    Walk walk = new Walk(this, callee, caller.entering(callee, arguments), splitsLoops, survey);
+    return new Copy(copies.add(walk.wholeFunction()), walk.result());
+  }
+
+  Function original(MethodRef ref) {
+    return copies.original(ref);
+  }
+
+  Extent extent(List<Stmt> code) {
+    return copies.extent(code);
+  }
+
+  boolean knowsBlock() {
+    return !launch.block().isEmpty();
+  }
+
+  Reading reading(Term view) {
+    Set<Integer> written = launch.written();
+    if (written == null
+        || !(view.whole() instanceof Term.Parameter array)
+        || written.contains(array.index())) {
+      return Reading.MAY_BE_WRITTEN;
+    }
+    boolean sameElements =
+        written.stream()
+            .anyMatch(other -> parameters.get(other).parts().equals(array.type().parts()));
+    return sameElements ? Reading.ONLY_IF_APART : Reading.ONLY;
+  }
+
+  /** Whether it may be a device array that the launch writes. */
+  boolean mayBeWritten(Term view) {
+    return !(view.whole() instanceof Term.Storage) && reading(view) == Reading.MAY_BE_WRITTEN;
+  }
+
+  /** Takes note if only the block's size is missing to decide this check in a loop. */
+  void noteCheck(Term view, Term index, boolean usuallyRuns) {
+    if (!knowsBlock()
+        && view.whole() instanceof Term.Storage storage
+        && !storage.sizes().isEmpty()
+        && index.contains(part -> part instanceof Term.Index own && Indices.size(own).isPresent())
+        && index.contains(Term.Counter.class::isInstance)
+        && !index.contains(
+            part -> part instanceof Term.Unknown || part instanceof Term.Parameter)) {
+      blockChecks.add(
+          usuallyRuns ? Ranges.BlockChecks.IN_USUAL_CODE : Ranges.BlockChecks.IN_CHECKED_VERSIONS);
+    }
+  }
+
+  Set<Ranges.BlockChecks> blockChecks() {
+    return blockChecks;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Type;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The term that an operation gives. */
+final class Terms {
+  static final Set<Op> WRAPPING = Set.of(Op.Binary.ADD, Op.Binary.SUBTRACT, Op.Binary.MULTIPLY);
+
+  /** Written out, a term can double with each statement. */
+  private static final int MOST_NODES = 200;
+
+  private Terms() {}
+
+  /** {@code apply} is no call, and keeps its check only if that may fail. */
+  static Term of(Expr.Apply apply, List<Term> operands, Facts facts) {
+    return bounded(
+        find(apply, operands, facts).orElseGet(() -> new Term.Unknown(apply.type())), facts);
+  }
+
+  static Term bounded(Term term, Facts facts) {
+    int[] nodes = {0};
+    return term.contains(part -> ++nodes[0] > MOST_NODES)
+        ? new Term.Unknown(term.type(), facts.range(term))
+        : term;
+  }
+
+  static boolean isTeamRange(Type type) {
+    return type instanceof Type.Foreign foreign && foreign.code().startsWith("wb::Range<");
+  }
+
+  private static Optional<Term> find(Expr.Apply apply, List<Term> operands, Facts facts) {
+    Op op = apply.op();
+    Type type = apply.type();
+    if (op instanceof Op.Binary binary) {
+      return apply.checked()
+          ? Optional.empty()
+          : binary(binary, operands.get(0), operands.get(1), type, facts);
+    } else if (op == Op.Unary.NEGATE) {
+      return binary(Op.Binary.SUBTRACT, new Term.Constant(0, type), operands.get(0), type, facts);
+    } else if (op == Op.Unary.NOT
+        || (op == Op.Simple.CAST && isWhole(type) && isWhole(operands.get(0).type()))) {
+      return Optional.of(folded(new Term.Unary(op, operands.get(0), type), facts));
+    } else if (op instanceof Op.Field field) {
+      return Optional.of(operands.get(0).part(field.index(), type));
+    } else if (op == Op.Simple.NEW_STRUCT) {
+      return Optional.of(new Term.Struct(operands, type));
+    } else if (op instanceof Op.Intrinsic intrinsic) {
+      return intrinsic(intrinsic, operands, type);
+    }
+    return ofArrays(op, operands, type);
+  }
+
+  private static Optional<Term> ofArrays(Op op, List<Term> operands, Type type) {
+    if (op == Op.Simple.LENGTH) {
+      return Optional.of(operands.get(0).length(0));
+    } else if (op == Op.Simple.LOAD && type.isView()) {
+      return Optional.of(new Term.Row(operands.get(0), operands.get(1), type));
+    } else if (op instanceof Op.SharedArray shared) {
+      return Optional.of(new Term.Storage(type, shared.sizes(), true));
+    } else if (op instanceof Op.LocalArray local) {
+      return Optional.of(new Term.Storage(type, local.sizes(), false));
+    } else if (op instanceof Op.Table table) {
+      return Optional.of(new Term.Storage(type, table.sizes(), false));
+    }
+    return op == Op.Simple.DYNAMIC_SHARED
+        ? Optional.of(new Term.Storage(type, List.of(), true))
+        : Optional.empty();
+  }
+
+  private static Optional<Term> intrinsic(Op.Intrinsic intrinsic, List<Term> operands, Type type) {
+    String name = intrinsic.source().name();
+    if (intrinsic.source().owner().startsWith("java.lang.")
+        && (name.equals("min") || name.equals("max"))
+        && Term.isInteger(type)) {
+      return Optional.of(new Term.Extreme(name.equals("max"), operands, type));
+    } else if (isTeamRange(type) && intrinsic.code().startsWith("wb::range<")) {
+      return Optional.of(new Term.Struct(operands.subList(1, 3), type));
+    }
+    return Indices.of(intrinsic.code(), type);
+  }
+
+  static Optional<Term> binary(Op.Binary op, Term left, Term right, Type type, Facts facts) {
+    if (!Term.isInteger(left.type())) {
+      boolean logical =
+          left.type() == Type.Primitive.BOOLEAN && (op == Op.Binary.AND || op == Op.Binary.OR);
+      return logical ? Optional.of(new Term.Binary(op, left, right, type)) : Optional.empty();
+    } else if (op.isShift()) {
+      return Optional.of(folded(shift(op, left, right, type), facts));
+    }
+    boolean swaps =
+        left instanceof Term.Constant
+            && (op == Op.Binary.ADD || op == Op.Binary.MULTIPLY || op == Op.Binary.AND);
+    return Optional.of(
+        folded(new Term.Binary(op, swaps ? right : left, swaps ? left : right, type), facts));
+  }
+
+  private static Term shift(Op.Binary op, Term value, Term count, Type type) {
+    boolean wide = type == Type.Primitive.LONG;
+    int mask = wide ? Long.SIZE - 1 : Integer.SIZE - 1;
+    if (!(count instanceof Term.Constant constant)) {
+      return new Term.Binary(
+          op, value, new Term.Binary(Op.Binary.AND, count, Term.of(mask), count.type()), type);
+    }
+    int bits = (int) constant.value() & mask;
+    return op == Op.Binary.SHIFT_LEFT
+        ? new Term.Binary(
+            Op.Binary.MULTIPLY, value, new Term.Constant(wide ? 1L << bits : 1 << bits, type), type)
+        : new Term.Binary(op, value, Term.of(bits), type);
+  }
+
+  private static Term folded(Term term, Facts facts) {
+    if (isWhole(term.type())
+        && term.operands().stream().allMatch(Term.Constant.class::isInstance)
+        && facts.range(term).isSingle()) {
+      return new Term.Constant(facts.range(term).low().longValue(), term.type());
+    }
+    return term;
+  }
+
+  static boolean isWhole(Type type) {
+    return type instanceof Type.Primitive primitive && Term.isInteger(primitive.promoted());
+  }
+}

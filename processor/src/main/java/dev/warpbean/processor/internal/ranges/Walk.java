@@ -1,0 +1,179 @@
+package dev.warpbean.processor.internal.ranges;
+
+import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.Nodes;
+import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
+import dev.warpbean.processor.internal.ir.Var;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through one function's statements in their order, and rewrites them by what is known. */
+final class Walk {
+  final Reach reach;
+  final Function function;
+
+  /** False in a loop's checked version, where a fault is likely, and in a survey. */
+  final boolean splitsLoops;
+
+  /** If present, the walk only gathers what this test should cover. */
+  final @Nullable LoopTest survey;
+
+  State state;
+
+  private final List<Returned> returned;
+
+  /** Rewritten code, and what it gives. */
+  record Value(Expr expr, Term term) {}
+
+  private record Returned(Term term, Range range) {}
+
+  Walk(
+      Reach reach, Function function, State state, boolean splitsLoops, @Nullable LoopTest survey) {
+    this(reach, function, state, splitsLoops, survey, new ArrayList<>());
+  }
+
+  private Walk(
+      Reach reach,
+      Function function,
+      State state,
+      boolean splitsLoops,
+      @Nullable LoopTest survey,
+      List<Returned> returned) {
+    this.reach = reach;
+    this.function = function;
+    this.state = state;
+    this.splitsLoops = splitsLoops;
+    this.survey = survey;
+    this.returned = returned;
+  }
+
+  /** Another walk from this place in the same function. */
+  Walk again(boolean splits, @Nullable LoopTest test) {
+    return new Walk(reach, function, state.copy(), splits, test, returned);
+  }
+
+  Function wholeFunction() {
+    return function.withBody(body(function.body()));
+  }
+
+  /** After {@link #wholeFunction}. A term from inside a loop must not outlive its counter. */
+  Term result() {
+    List<Stmt> body = function.body();
+    if (returned.size() == 1 && body.get(body.size() - 1) instanceof Stmt.Return) {
+      return returned.get(0).term;
+    }
+    return new Term.Unknown(
+        function.result(),
+        returned.stream()
+            .map(Returned::range)
+            .reduce(Range::hull)
+            .orElse(Range.of(function.result())));
+  }
+
+  Value evaluate(Expr expr) {
+    return new Evaluation(this).of(expr);
+  }
+
+  /** What {@code expr} would give here. */
+  Term peek(Expr expr) {
+    return again(false, null).evaluate(expr).term;
+  }
+
+  /** Empty unless this is a survey. */
+  Optional<Hoisting> hoisting() {
+    return survey == null || state.inSwitch
+        ? Optional.empty()
+        : Optional.of(new Hoisting(survey, state));
+  }
+
+  List<Stmt> body(List<Stmt> body) {
+    List<Stmt> rewritten = statements(body);
+    state.leave(body);
+    return rewritten;
+  }
+
+  /** Leaves their variables in scope. */
+  List<Stmt> statements(List<Stmt> body) {
+    List<Stmt> rewritten = new ArrayList<>();
+    for (Stmt stmt : body) {
+      if (stmt instanceof Stmt.Loop loop) {
+        rewritten.addAll(Loops.rewrite(loop, this));
+      } else {
+        rewritten.add(statement(stmt));
+      }
+    }
+    return rewritten;
+  }
+
+  private Stmt statement(Stmt stmt) {
+    Pos pos = stmt.pos();
+    if (stmt instanceof Stmt.Declare declare) {
+      Value value = declare.value() == null ? null : evaluate(declare.value());
+      state.variables.put(
+          declare.variable(), value == null ? new Term.Unknown(declare.type()) : value.term);
+      return new Stmt.Declare(
+          declare.variable(), declare.type(), value == null ? null : value.expr, pos);
+    } else if (stmt instanceof Stmt.Assign assign) {
+      Value value = evaluate(assign.value());
+      state.assign(assign.variable(), value.term);
+      return new Stmt.Assign(assign.variable(), value.expr, pos);
+    } else if (stmt instanceof Stmt.Evaluate evaluate) {
+      return new Stmt.Evaluate(evaluate(evaluate.value()).expr, pos);
+    } else if (stmt instanceof Stmt.If branch) {
+      return branches(branch);
+    } else if (stmt instanceof Stmt.Switch choice) {
+      return cases(choice);
+    } else if (stmt instanceof Stmt.Block block) {
+      return block(block);
+    }
+    Stmt jump = stmt;
+    if (stmt instanceof Stmt.Return exit && exit.value() != null) {
+      Value value = evaluate(exit.value());
+      returned.add(new Returned(value.term, state.facts.range(value.term)));
+      jump = new Stmt.Return(value.expr, pos);
+    }
+    state.reached = false;
+    return jump;
+  }
+
+  private Stmt branches(Stmt.If branch) {
+    Value condition = evaluate(branch.condition());
+    State before = state;
+    state = before.where(condition.term, true);
+    List<Stmt> whenTrue = body(branch.whenTrue());
+    State first = state;
+    state = before.where(condition.term, false);
+    List<Stmt> whenFalse = body(branch.whenFalse());
+    state = before.joining(first, state);
+    return new Stmt.If(condition.expr, whenTrue, whenFalse, branch.pos());
+  }
+
+  private Stmt cases(Stmt.Switch choice) {
+    Expr selector = evaluate(choice.selector()).expr;
+    State before = state;
+    Set<Var> assigned = Nodes.in(List.of(choice)).assigned();
+    List<Stmt.Case> cases = new ArrayList<>();
+    for (Stmt.Case each : choice.cases()) {
+      state = before.forgetting(assigned);
+      state.inSwitch = true;
+      cases.add(new Stmt.Case(each.values(), body(each.body())));
+    }
+    state = before.forgetting(assigned);
+    return new Stmt.Switch(choice.label(), selector, cases, choice.pos());
+  }
+
+  private Stmt block(Stmt.Block block) {
+    State after =
+        block.label() == null ? null : state.forgetting(Nodes.in(block.body()).assigned());
+    List<Stmt> body = body(block.body());
+    if (after != null) {
+      state = after;
+    }
+    return new Stmt.Block(block.label(), body, block.pos());
+  }
+}
