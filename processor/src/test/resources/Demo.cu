@@ -18,17 +18,13 @@ static __shared__ wb::SharedStorage<float, 64> partial_shared;
 constexpr int Demo_TILE = 64;
 
 #line 11 "Demo.java"
-extern "C" __global__ void Demo_saxpy(wb::Launch launch, float a, wb::Array<float> x, wb::Array<float> y) {
+extern "C" __global__ void Demo_saxpy(const __grid_constant__ wb::Launch launch, float a, wb::Array<float> x, wb::Array<float> y) {
   wb::Thread thread(launch);
 #line 12
   int i = wb::global_x();
   if (i < y.length) {
 #line 13
-    float t = wb::mul(a, thread.at(x, i, 1));
-#line 13
-    float t2 = t + thread.at(y, i, 2);
-#line 13
-    thread.at(y, i, 3) = t2;
+    y[i] = wb::mul(a, thread.at(x, i, 1)) + y[i];
   }
 }
 
@@ -38,9 +34,9 @@ static __device__ Complex scaled(Complex self, float by) {
 }
 
 #line 17
-extern "C" __global__ void __launch_bounds__(64) rowSums(wb::Launch launch, wb::Array2<Complex> rows, wb::Array<float> sums) {
+extern "C" __global__ void __launch_bounds__(64) rowSums(const __grid_constant__ wb::Launch launch, wb::Array2<Complex> rows, wb::Array<float> sums) {
   wb::assume_block<64, 1, 1>();
-  partial_shared.clear();
+  partial_shared.clear<64>();
   __syncthreads();
 #line 18
   wb::Array<float> partial = wb::view(partial_shared.data, 64);
@@ -67,7 +63,7 @@ extern "C" __global__ void __launch_bounds__(64) rowSums(wb::Launch launch, wb::
   search_5_end:;
 #line 26
   __syncthreads();
-  wb::atomic_add(sums[0], partial[wb::sub(Demo_TILE, 1)]);
+  wb::atomic_add(sums[0], partial[Demo_TILE - 1]);
 }
 
 }  // namespace kernels

@@ -51,7 +51,7 @@ final class ProcessCases {
 
   /** The processor's time includes javac's for the launchers. */
   static void javac(Results results) {
-    for (int[] size : new int[][] {{20, 10}, {200, 10}, {1, 200}, {1, 2000}}) {
+    for (int[] size : new int[][] {{20, 10}, {200, 10}, {1, 2000}}) {
       try {
         Path folder = Files.createTempDirectory("warpbean-javac");
         List<String> files = write(size[0], size[1], folder);

@@ -141,6 +141,29 @@ class GraphTest extends OnDevice {
   }
 
   @Test
+  void aFaultAfterReplaysThatWereWaitedForGoesToItsOwnWait() {
+    try (Stream stream = DEVICE.newStream();
+        DeviceInts divisor = DEVICE.ints(2);
+        DeviceInts quotient = DEVICE.ints(1);
+        Graph graph =
+            stream.capture(() -> GraphTestKernels.on(stream).divide(ONE, divisor, quotient))) {
+      for (int by : new int[] {1, 2, 0, 0, 5, 10, 0, 50}) {
+        divisor.copyFrom(new int[] {by, 0});
+        try (Event before = stream.record()) {
+          graph.replay();
+          before.synchronize();
+        }
+        if (by == 0) {
+          assertThat(faultOf(stream::synchronize)).hasMessageContaining("/ by zero");
+        } else {
+          stream.synchronize();
+          assertThat(quotient.toArray()).containsExactly(5000 / by);
+        }
+      }
+    }
+  }
+
+  @Test
   void cooperativeLaunchesAndPrintsAreReplayedButChildLaunchesAreRefused() {
     try (Stream stream = DEVICE.newStream();
         DeviceInts cells = DEVICE.ints(2);

@@ -51,11 +51,7 @@ class DifferentialTest {
   @Test
   void loopsLoseNoFaultAndInventNone() throws Exception {
     long first = Long.getLong("differential.firstSeed", 0);
-    List<String> outcomes =
-        compare(
-            LongStream.range(first, first + Integer.getInteger("differential.kernels", 300))
-                .mapToObj(RandomLoops::of)
-                .toList());
+    List<String> outcomes = compare(loops(first, Integer.getInteger("differential.kernels", 300)));
     assertThat(shareOfFaults(outcomes)).isBetween(0.3, 0.7);
   }
 
@@ -65,22 +61,17 @@ class DifferentialTest {
   @TestFactory
   java.util.stream.Stream<DynamicTest> aWrongTestBeforeALoopIsFound() throws Exception {
     Tools.requireGpp();
-    Batch batch =
-        Batch.compile(
-                LongStream.range(0, 2 * BATCH_SIZE).mapToObj(RandomLoops::of).toList(), folder)
-            .atTheEdges();
+    Batch batch = Batch.compile(loops(0, BATCH_SIZE), folder).atTheEdges();
     List<String> expected = batch.runOnJvm();
     assertThat(Files.readString(batch.generated("Subjects.cu")))
-        .contains(
-            "wb::counting_down",
-            "wb::at_most",
-            "wb::aligned(",
-            "wb::is_positive",
-            "wb::Bounds<long long>");
+        .contains("wb::counting_down", "wb::Bounds<long long>");
     return java.util.stream.Stream.of(
             List.of("index.high <= length - width", "index.high <= length - width + 1"),
             List.of("(index.low >= 0)", "(index.low >= -1)"),
-            List.of("{ return a.exact; }", "{ return true; }"),
+            List.of("(wrapped >= 0)", "true"),
+            List.of("sub(limit.high, (T) GAP)", "sub(limit.high, (T) (GAP + 1))"),
+            List.of("return value > 0", "return value >= 0"),
+            List.of(" & add_exact_fits(bound.high, step.high)", ""),
             List.of("thread.launch.apart != 0", "true"),
             List.of("value % of == 0", "true"))
         .map(
@@ -119,6 +110,12 @@ class DifferentialTest {
     } finally {
       Files.writeString(file, text);
     }
+  }
+
+  private static List<Subject> loops(long firstSeed, int count) {
+    List<Subject> loops = new ArrayList<>(RandomLoops.pointed());
+    LongStream.range(firstSeed, firstSeed + count).mapToObj(RandomLoops::of).forEach(loops::add);
+    return loops;
   }
 
   private static double shareOfFaults(List<String> outcomes) {

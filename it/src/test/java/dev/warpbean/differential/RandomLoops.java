@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -27,17 +28,41 @@ final class RandomLoops {
   }
 
   static Subject of(long seed) {
-    return new RandomLoops(seed).subject("loops" + seed);
+    return new RandomLoops(seed).subject("loops" + seed, RandomLoops::anyLoop);
   }
 
-  private Subject subject(String name) {
-    lines.add(
-        "int t = ThreadIdx.x(); long h = 0; int fuel = 0; int[] local = new int[16]; int[] shared ="
-            + " Shared.ints(16);");
+  /** A loop for each part of a test that random ones seldom put to the proof. */
+  static List<Subject> pointed() {
+    List<String> loops =
+        List.of(
+            "for (int i = 0; i < n; i++) h += b[i + p - p];",
+            "for (int i = p - 9; i < p; i += 4) { h += i;" + FUEL + " }",
+            "for (int i = 0; i < n; i++) { a[i + 1] = b[i] + 1; }",
+            "for (int i = 0; i < 9; i++) h += Int4.load(b, i * n).y();",
+            "for (int i = n; i >= 0; i--) h += b[i - t];",
+            "for (int i = 0; i < 24; i++) if (i < n) h += b[i];",
+            "for (int i = 0; i < 9; i++) h += i / (n & 2);",
+            "for (long i = t; i < n; i += 2) h += s.get(i);");
+    return IntStream.range(0, 3 * loops.size())
+        .mapToObj(
+            i ->
+                new RandomLoops(i)
+                    .subject("pointed" + i, maker -> maker.lines.add(loops.get(i % loops.size()))))
+        .toList();
+  }
+
+  private void anyLoop() {
     if (random.nextInt(3) == 0) {
       statements(1, 0, false);
     }
     loop(2, true);
+  }
+
+  private Subject subject(String name, Consumer<RandomLoops> body) {
+    lines.add(
+        "int t = ThreadIdx.x(); long h = 0; int fuel = 0; int[] local = new int[16]; int[] shared ="
+            + " Shared.ints(16);");
+    body.accept(this);
     lines.add("out[0] = h + total(local, 0, 9) + total(shared, 7, 9);");
     return new Subject(
         name,
@@ -51,6 +76,7 @@ final class RandomLoops {
       0,
       1,
       0,
+      Integer.MAX_VALUE - random.nextInt(2),
       Integer.MAX_VALUE - random.nextInt(12),
       Integer.MIN_VALUE + random.nextInt(12),
       1 << 30,
@@ -179,7 +205,7 @@ final class RandomLoops {
                   + "; i++"
                   + follower
                   + ") {";
-          case 6 -> farUp + ") { int i = far - p + 9;" + FUEL;
+          case 6, 9 -> farUp + ") { int i = far - p + 9;" + FUEL;
           case 7 ->
               "for (int far = p + 9; far "
                   + indices.oneOf(">", ">=")

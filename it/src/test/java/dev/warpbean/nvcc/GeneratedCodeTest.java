@@ -78,6 +78,28 @@ class GeneratedCodeTest {
   }
 
   @Test
+  void vectorsCopiesAndReadOnlyLoadsAreTheHardwaresOwn() throws Exception {
+    assertThat(
+            ptx(
+                """
+                @GpuKernel(block = 64, blocksPerMultiprocessor = 4) static void k(float[] a, int[] b, double[] c) {
+                  float[] tile = Shared.floats(256);
+                  Pipeline.copy4(a, 4 * GlobalIdx.x(), tile, 4 * ThreadIdx.x());
+                  Pipeline.commit();
+                  Pipeline.waitPrior(0);
+                  new Double2(Int4.load(b, GlobalIdx.x()).w(), tile[0]).store(c, GlobalIdx.x());
+                }
+                """))
+        .contains(
+            "cp.async.cg.shared.global",
+            "cp.async.wait_group 0",
+            "ld.global.nc.v4",
+            ".minnctapersm 4")
+        .containsPattern("st\\.global\\.(v4\\..32|v2\\..64)")
+        .doesNotContain(".local");
+  }
+
+  @Test
   void theLargestValuesFitAndEveryHeaderCanBeDeviceLinked() throws Exception {
     compile(
         "-dc",
@@ -114,6 +136,7 @@ class GeneratedCodeTest {
             @NoInline static float apart(float x) { return x * x; }
             @GpuKernel static void k(float[] a) {
               float[] sums = new float[40];
+              if (a.length < 40) throw new IllegalArgumentException("short");
               for (@Unroll int i = 0; i < 40; i++) sums[i] = FloatMath.rsqrt(a[i]);
               for (@Unroll int i = 0; i < 40; i++) a[i] = apart(sums[39 - i]);
             }

@@ -9,6 +9,7 @@ static std::jmp_buf thread_end;
 
 #define __device__
 #define __global__
+#define __grid_constant__
 #define __forceinline__ inline
 #define __noinline__
 #define __launch_bounds__(...)

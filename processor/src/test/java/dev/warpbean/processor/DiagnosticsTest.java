@@ -46,6 +46,8 @@ class DiagnosticsTest {
       @GpuKernel(name = "square") static void rank(int[][] a) {} // NAME_CLASH
       @GpuKernel(block = {64, 32}) static void wide() {} // BAD_BLOCK
       @GpuKernel(block = 0) static void empty() {} // BAD_BLOCK
+      @GpuKernel(blocksPerMultiprocessor = 2) static void anyBlock() {} // BAD_RESIDENT_BLOCKS
+      @GpuKernel(block = 1024, blocksPerMultiprocessor = 3) static void full() {} // BAD_RESIDENT_BLOCKS
       @GpuKernel(name = "a\\"; b") static void quoted() {} // BAD_NAME
       @GpuKernel(name = "template") static void keyword() {} // BAD_NAME
       record Eight<T>(T a, T b, T c, T d, T e, T f, T g, T h) {}
@@ -152,9 +154,11 @@ class DiagnosticsTest {
       @CudaCode("f($1)") static int missingArgument(int x) { return x; }
       @CudaCode("$0[$0]") static int notAnArray(int x) { return x; }
       @CudaCode(value = "1", include = "a\\"\\n#error") static int badHeader() { return 1; }
+      @CudaCode("*$0[$1..].data") static int runOfRows(int[][] a, int i) { return 1; }
       @GpuKernel static void bindings() {
         missingArgument(1); // BAD_BINDING
         notAnArray(1); // BAD_BINDING
+        runOfRows(new int[1][1], 0); // BAD_BINDING
         badHeader(); // BAD_BINDING
       }
       @GpuFunction static int exported(int n) { return exported(n - 1); } // RECURSION

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
@@ -21,6 +22,11 @@ class IntrinsicsTest {
   private static final Pattern BUILT_IN =
       Pattern.compile(
           "Shared\\..*|Span\\..*|FloatUnaryOperator\\..*|PrefixConsumer\\..*|ChildLaunch\\.run");
+
+  private static boolean isImplicit(ExecutableElement method) {
+    return method.getEnclosingElement().getKind() == ElementKind.RECORD
+        && method.getSimpleName().toString().matches("[xyzw]|equals|hashCode|toString");
+  }
 
   @Test
   void everyPublicMethodOfTheDevicePackageIsBound() {
@@ -35,6 +41,7 @@ class IntrinsicsTest {
             .filter(type -> type.getKind() != ElementKind.ENUM)
             .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
             .filter(method -> method.getModifiers().contains(Modifier.PUBLIC))
+            .filter(method -> !isImplicit(method))
             .collect(
                 Collectors.partitioningBy(
                     method -> Annotated.find(method, Annotated.CUDA_CODE).isPresent(),

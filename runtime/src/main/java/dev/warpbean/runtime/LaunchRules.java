@@ -103,9 +103,10 @@ final class LaunchRules {
     long y = launch.y;
     long z = launch.z;
     if (launch.unit == Launch.Unit.THREADS) {
+      // A long division is slow enough to show in a launch.
       x = toCover(x, shape.blockX);
-      y = toCover(y, shape.blockY);
-      z = toCover(z, shape.blockZ);
+      y = y <= 1 ? y : toCover(y, shape.blockY);
+      z = z <= 1 ? z : toCover(z, shape.blockZ);
     } else if (launch.unit == Launch.Unit.RESIDENT) {
       x = kernel.maxResidentBlocks(shape.blockSize(), shape.sharedBytes);
     }

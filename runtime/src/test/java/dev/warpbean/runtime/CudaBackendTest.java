@@ -62,6 +62,13 @@ class CudaBackendTest {
     assertThat(driver.closed).isTrue();
   }
 
+  @Test
+  void theRehearsalGoesThroughAWholeLaunch() {
+    assertThat(Rehearsal.launch())
+        .as("what came back through the staging buffer")
+        .containsExactly(1);
+  }
+
   /** A null stands for a missing file. */
   private LauncherSupport load(String manifest, String fatbin, String stamp) throws IOException {
     for (String[] file :

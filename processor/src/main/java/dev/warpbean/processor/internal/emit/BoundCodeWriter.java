@@ -8,9 +8,14 @@ import dev.warpbean.processor.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Fills in the placeholders of bound C++. */
 final class BoundCodeWriter {
+  private static final Pattern NAME = Pattern.compile("[\\w:.]+");
+  private static final Pattern BEFORE_ARGUMENT = Pattern.compile("[(,]\\s*\\z");
+  private static final Pattern AFTER_ARGUMENT = Pattern.compile("\\s*[,)]");
+
   private final Unit unit;
   private final Function function;
 
@@ -26,7 +31,7 @@ final class BoundCodeWriter {
     }
     String text = fill(op, apply, operands);
     boolean simple =
-        text.matches("[\\w:.]+") || Template.evaluatesLikeCall(op.code(), operands.size());
+        NAME.matcher(text).matches() || Template.evaluatesLikeCall(op.code(), operands.size());
     Code code = new Code(text, simple ? Code.Binding.PRIMARY : Code.Binding.CONDITIONAL);
     // CUDA's own functions return unsigned values, and ints for truth.
     boolean typed = simple && text.startsWith("wb::");
@@ -102,8 +107,11 @@ final class BoundCodeWriter {
                         .text();
               } else if (match.group(3) != null) {
                 boolean alone =
-                    code.substring(0, match.start()).matches("(?s).*[(,]\\s*")
-                        && code.substring(match.end()).matches("(?s)\\s*[,)].*");
+                    BEFORE_ARGUMENT.matcher(code).region(0, match.start()).find()
+                        && AFTER_ARGUMENT
+                            .matcher(code)
+                            .region(match.end(), code.length())
+                            .lookingAt();
                 text =
                     operands
                         .get(Integer.parseInt(match.group(3)))

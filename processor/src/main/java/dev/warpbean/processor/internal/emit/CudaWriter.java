@@ -58,7 +58,12 @@ public final class CudaWriter {
     for (MethodRef child : program.children()) {
       // Children may launch each other in any order.
       String body = unit.types.name(program.function(child).parameters().get(0).type());
-      unit.declare("__global__ void " + unit.functionName(child) + "(wb::Launch, " + body + ");");
+      unit.declare(
+          "__global__ void "
+              + unit.functionName(child)
+              + "(const __grid_constant__ wb::Launch, "
+              + body
+              + ");");
     }
     Map<MethodRef, Entry> kernels = new HashMap<>();
     IntStream.range(0, program.kernels().size())
@@ -136,7 +141,7 @@ public final class CudaWriter {
     List<String> parameters =
         new ArrayList<>(
             entry
-                ? List.of("wb::Launch launch")
+                ? List.of("const __grid_constant__ wb::Launch launch")
                 : unit.takesThread(ref) ? List.of("wb::Thread& thread") : List.of());
     function
         .parameters()

@@ -87,7 +87,10 @@ final class ExpressionWriter {
               name -> "constexpr " + CppTypes.name(type) + " " + name + " = " + literal + ";"));
     }
     return new Code(
-        literal, literal.matches("[-(].*[^)]|-.*") ? Code.Binding.PREFIX : Code.Binding.PRIMARY);
+        literal,
+        literal.startsWith("-") || (literal.startsWith("(") && !literal.endsWith(")"))
+            ? Code.Binding.PREFIX
+            : Code.Binding.PRIMARY);
   }
 
   private Code conditional(Expr.Conditional choice) {

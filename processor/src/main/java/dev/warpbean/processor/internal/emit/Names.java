@@ -1,8 +1,10 @@
 package dev.warpbean.processor.internal.emit;
 
 import dev.warpbean.processor.internal.model.CppWords;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -10,13 +12,16 @@ import java.util.function.Predicate;
 final class Names {
   private final Set<String> globals = new HashSet<>();
   private final Set<String> locals = new HashSet<>();
+  private final Map<String, Integer> globalCopies = new HashMap<>();
 
   void reserve(String name) {
     globals.add(name);
   }
 
   String global(String wanted) {
-    return take(wanted, globals);
+    // Many kernels may each have a "tile", and trying every number for each would be quadratic.
+    int copy = globalCopies.merge(wanted, 1, Integer::sum);
+    return take(copy == 1 ? wanted : numbered(wanted, copy), globals);
   }
 
   String local(String wanted) {
@@ -49,8 +54,12 @@ final class Names {
   private static String unique(String wanted, Predicate<String> claim) {
     String name = CppWords.safe(wanted);
     for (int copy = 2; !claim.test(name); copy++) {
-      name = CppWords.safe(wanted + (wanted.matches(".*[0-9]") ? "_" : "") + copy);
+      name = CppWords.safe(numbered(wanted, copy));
     }
     return name;
+  }
+
+  private static String numbered(String name, int copy) {
+    return name + (Character.isDigit(name.charAt(name.length() - 1)) ? "_" : "") + copy;
   }
 }

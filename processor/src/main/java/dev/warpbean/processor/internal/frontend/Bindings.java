@@ -27,6 +27,8 @@ import javax.lang.model.util.ElementFilter;
 final class Bindings {
   private static final Set<String> NAMES = Set.of("$", "thread", "scratch", "result");
 
+  private static final Pattern OPERAND = Pattern.compile("\\$(\\$|this\\b|[0-9]{1,3})");
+
   private final Translation in;
 
   /** Throws {@code exception} unless the C++ {@code condition} holds; both may use {@code $N}. */
@@ -189,7 +191,7 @@ final class Bindings {
 
   /** In the IR a receiver is operand 0. */
   private static String withReceiverFirst(String code, int receivers) {
-    return Pattern.compile("\\$(\\$|this\\b|[0-9]{1,3})")
+    return OPERAND
         .matcher(code)
         .replaceAll(
             match ->

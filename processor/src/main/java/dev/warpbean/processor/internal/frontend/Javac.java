@@ -20,11 +20,14 @@ import com.sun.source.util.Trees;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -36,6 +39,7 @@ public final class Javac {
   private final Trees trees;
   private final JavacTask task;
   private final IdentityHashMap<Pos, TreePath> sources = new IdentityHashMap<>();
+  private final Map<TypeElement, Map<Element, TreePath>> members = new HashMap<>();
 
   private Javac(ProcessingEnvironment environment) {
     this.trees = Trees.instance(environment);
@@ -98,13 +102,16 @@ public final class Javac {
   }
 
   public Pos pos(Element element) {
-    TreePath path = trees.getPath(element);
+    // javac's own search goes through the whole class for each member.
+    TreePath path =
+        element instanceof ExecutableElement ? attributed(element) : trees.getPath(element);
     return path != null ? pos(path) : pos(requireNonNull(element.getEnclosingElement()));
   }
 
   Pos pos(TreePath path) {
     CompilationUnitTree unit = path.getCompilationUnit();
-    String file = unit.getSourceFile().getName().replaceFirst("(?s).*[/\\\\]", "");
+    String name = unit.getSourceFile().getName();
+    String file = name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('\\')) + 1);
     Pos pos =
         new Pos(
             file, (int) unit.getLineMap().getLineNumber(Math.max(0, offset(unit, path.getLeaf()))));
@@ -139,19 +146,25 @@ public final class Javac {
    * CI runs the tests on each supported JDK.
    */
   @Nullable TreePath attributed(Element member) {
-    TreePath owner = trees.getPath(Declarations.ownerOf(member));
+    return members
+        .computeIfAbsent(Declarations.ownerOf(member), this::attributedMembers)
+        .get(member);
+  }
+
+  private Map<Element, TreePath> attributedMembers(TypeElement type) {
+    Map<Element, TreePath> found = new HashMap<>();
+    TreePath owner = trees.getPath(type);
     if (owner == null) {
-      return null;
+      return found;
     }
     trees.getElement(new TreePath(owner, ((ClassTree) owner.getLeaf()).getModifiers()));
     for (Tree declaration : ((ClassTree) owner.getLeaf()).getMembers()) {
       TreePath path = new TreePath(owner, declaration);
-      if ((declaration instanceof MethodTree || declaration instanceof VariableTree)
-          && member.equals(trees.getElement(path))) {
-        return path;
+      if (declaration instanceof MethodTree || declaration instanceof VariableTree) {
+        found.putIfAbsent(trees.getElement(path), path);
       }
     }
-    return null;
+    return found;
   }
 
   /** Whether javac found errors here, in which case they are all that the user should hear of. */

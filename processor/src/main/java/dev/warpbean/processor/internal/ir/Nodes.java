@@ -4,43 +4,36 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** All the nodes of some code, parents first. Does not enter the bodies of lambdas. */
 public final class Nodes {
   private final List<Object> all = new ArrayList<>();
 
-  private final Rewriter collector =
-      new Rewriter() {
-        @Override
-        public Expr expr(Expr expr) {
-          all.add(expr);
-          return super.expr(expr);
-        }
-
-        @Override
-        public Stmt stmt(Stmt stmt) {
-          all.add(stmt);
-          return super.stmt(stmt);
-        }
-      };
-
   private Nodes() {}
 
   public static Nodes in(List<Stmt> body) {
     Nodes nodes = new Nodes();
-    nodes.collector.body(body);
+    nodes.add(body);
     return nodes;
   }
 
   public static Nodes in(Expr expr) {
     Nodes nodes = new Nodes();
-    nodes.collector.expr(expr);
+    nodes.add(expr);
     return nodes;
   }
 
+  // Every pass asks for these again and again in a JVM that is still cold, so they are plain loops.
+
   public <T> List<T> ofKind(Class<T> kind) {
-    return all.stream().filter(kind::isInstance).map(kind::cast).toList();
+    List<T> found = new ArrayList<>();
+    for (Object node : all) {
+      if (kind.isInstance(node)) {
+        found.add(kind.cast(node));
+      }
+    }
+    return found;
   }
 
   public List<Expr.Apply> applications() {
@@ -48,23 +41,75 @@ public final class Nodes {
   }
 
   public Set<Var> assigned() {
-    return ofKind(Stmt.Assign.class).stream()
-        .map(Stmt.Assign::variable)
-        .collect(Collectors.toSet());
+    Set<Var> assigned = new HashSet<>();
+    ofKind(Stmt.Assign.class).forEach(assign -> assigned.add(assign.variable()));
+    return assigned;
   }
 
   /** The variables that are assigned or declared. */
   public Set<Var> changing() {
-    Set<Var> changing = new HashSet<>(assigned());
+    Set<Var> changing = assigned();
     ofKind(Stmt.Declare.class).forEach(declare -> changing.add(declare.variable()));
     return changing;
+  }
+
+  public Set<Var> read() {
+    Set<Var> read = new HashSet<>();
+    ofKind(Expr.Read.class).forEach(each -> read.add(each.variable()));
+    return read;
   }
 
   public boolean continues(Stmt.Loop loop) {
     return ofKind(Stmt.Continue.class).stream().anyMatch(jump -> jump.label().equals(loop.label()));
   }
 
-  public Set<Var> read() {
-    return ofKind(Expr.Read.class).stream().map(Expr.Read::variable).collect(Collectors.toSet());
+  private void add(List<Stmt> body) {
+    for (Stmt stmt : body) {
+      add(stmt);
+    }
+  }
+
+  private void add(Stmt stmt) {
+    all.add(stmt);
+    if (stmt instanceof Stmt.Declare declare) {
+      add(declare.value());
+    } else if (stmt instanceof Stmt.Assign assign) {
+      add(assign.value());
+    } else if (stmt instanceof Stmt.Evaluate evaluate) {
+      add(evaluate.value());
+    } else if (stmt instanceof Stmt.If branch) {
+      add(branch.condition());
+      add(branch.whenTrue());
+      add(branch.whenFalse());
+    } else if (stmt instanceof Stmt.Loop loop) {
+      add(loop.condition());
+      add(loop.body());
+      add(loop.update());
+    } else if (stmt instanceof Stmt.Switch choice) {
+      add(choice.selector());
+      choice.cases().forEach(each -> add(each.body()));
+    } else if (stmt instanceof Stmt.Block block) {
+      add(block.body());
+    } else if (stmt instanceof Stmt.Return exit) {
+      add(exit.value());
+    }
+  }
+
+  private void add(@Nullable Expr expr) {
+    if (expr != null) {
+      all.add(expr);
+    }
+    if (expr instanceof Expr.Apply apply) {
+      for (Expr operand : apply.operands()) {
+        add(operand);
+      }
+    } else if (expr instanceof Expr.Conditional choice) {
+      add(choice.condition());
+      add(choice.whenTrue());
+      add(choice.whenFalse());
+    } else if (expr instanceof Expr.Sequence sequence) {
+      add(sequence.before());
+      add(sequence.value());
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.warpbean.processor.internal.ir;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +8,11 @@ import org.jspecify.annotations.Nullable;
 public class Rewriter {
   public Expr expr(Expr expr) {
     if (expr instanceof Expr.Apply apply) {
-      return apply.withOperands(apply.operands().stream().map(this::expr).toList());
+      List<Expr> operands = new ArrayList<>(apply.operands().size());
+      for (Expr operand : apply.operands()) {
+        operands.add(expr(operand));
+      }
+      return apply.withOperands(List.copyOf(operands));
     } else if (expr instanceof Expr.Conditional choice) {
       return new Expr.Conditional(
           expr(choice.condition()),
@@ -51,7 +56,11 @@ public class Rewriter {
   }
 
   public List<Stmt> body(List<Stmt> body) {
-    return body.stream().map(this::stmt).toList();
+    List<Stmt> rewritten = new ArrayList<>(body.size());
+    for (Stmt stmt : body) {
+      rewritten.add(stmt(stmt));
+    }
+    return List.copyOf(rewritten);
   }
 
   public final Function function(Function function) {

@@ -25,7 +25,8 @@ public final class Template {
   }
 
   public static boolean indexes(String code) {
-    return PLACEHOLDER.matcher(code).results().anyMatch(match -> match.group(1) != null);
+    return code.contains("[$")
+        && PLACEHOLDER.matcher(code).results().anyMatch(match -> match.group(1) != null);
   }
 
   /** Whether the placeholder is the 16 bytes from an element on. */
@@ -34,7 +35,8 @@ public final class Template {
   }
 
   public static boolean mentions(String code, String name) {
-    return PLACEHOLDER.matcher(code).results().anyMatch(match -> name.equals(match.group(4)));
+    return code.contains(name)
+        && PLACEHOLDER.matcher(code).results().anyMatch(match -> name.equals(match.group(4)));
   }
 
   /** The operands that the code uses, in its order and with repeats. */

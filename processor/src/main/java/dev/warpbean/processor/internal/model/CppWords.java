@@ -35,6 +35,11 @@ public final class CppWords {
 
   /** The nearest name to a Java one that is safe in C++ on any system. */
   public static String safe(String javaName) {
+    String name = PLAIN.matcher(javaName).matches() ? javaName : inAscii(javaName);
+    return RESERVED.contains(name) || MACRO_LIKE.matcher(name).matches() ? name + "_" : name;
+  }
+
+  private static String inAscii(String javaName) {
     String ascii =
         Pattern.compile("[^A-Za-z0-9]")
             .matcher(javaName)
@@ -44,8 +49,7 @@ public final class CppWords {
                   return letter < 128 ? "_" : "u" + Integer.toHexString(letter);
                 })
             .replaceAll("__+", "_");
-    String name = ascii.matches("[A-Za-z].*") ? ascii : "v" + ascii;
-    return RESERVED.contains(name) || MACRO_LIKE.matcher(name).matches() ? name + "_" : name;
+    return ascii.matches("[A-Za-z].*") ? ascii : "v" + ascii;
   }
 
   /** A kernel's own name cannot be adjusted, so the emitter undefines any macro that has it. */

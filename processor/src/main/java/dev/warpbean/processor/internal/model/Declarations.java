@@ -32,6 +32,8 @@ public final class Declarations {
   /** Local and anonymous classes cannot be looked up by name. */
   private final Map<String, TypeElement> named = new HashMap<>();
 
+  private final Map<TypeElement, Map<String, List<ExecutableElement>>> methods = new HashMap<>();
+
   public Declarations(Elements elements, Types types) {
     this.elements = elements;
     this.types = types;
@@ -135,14 +137,7 @@ public final class Declarations {
   /** The method that runs when {@code ref}'s name and descriptor are called on {@code type}. */
   public Optional<ExecutableElement> implementation(TypeElement type, MethodRef ref) {
     List<ExecutableElement> candidates =
-        withSupertypes(type).stream()
-            .flatMap(each -> each.getEnclosedElements().stream())
-            .filter(
-                member ->
-                    member instanceof ExecutableElement
-                        && member.getSimpleName().contentEquals(ref.name()))
-            .map(ExecutableElement.class::cast)
-            .toList();
+        methods.computeIfAbsent(type, this::methodsByName).getOrDefault(ref.name(), List.of());
     Optional<ExecutableElement> found =
         candidates.stream()
             .filter(method -> descriptor(method).equals(ref.descriptor()))
@@ -168,6 +163,14 @@ public final class Declarations {
         .flatMap(method -> implementation(type, ref(method)).stream())
         .filter(method -> has(method, Modifier.ABSTRACT))
         .findFirst();
+  }
+
+  private Map<String, List<ExecutableElement>> methodsByName(TypeElement type) {
+    return withSupertypes(type).stream()
+        .flatMap(each -> each.getEnclosedElements().stream())
+        .filter(ExecutableElement.class::isInstance)
+        .map(ExecutableElement.class::cast)
+        .collect(Collectors.groupingBy(method -> method.getSimpleName().toString()));
   }
 
   public boolean isObjectMethod(ExecutableElement method) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Says what each kernel's code may take for granted about its launch. */
 final class Launches {
@@ -40,9 +41,18 @@ final class Launches {
           new Ranges.Launch(
               entries.get(i).block(),
               requireNonNull(needs.get(kernel)).usesIntIndex(),
-              seesAllWrites ? written.get(kernel) : null));
+              seesAllWrites
+                  ? ownArrays(entries.get(i), requireNonNull(written.get(kernel)))
+                  : null));
     }
     return launches;
+  }
+
+  /** The array for the teams' values is new, so it is none of the others. */
+  private static Set<Integer> ownArrays(Entry kernel, Set<Integer> parameters) {
+    return parameters.stream()
+        .filter(index -> !kernel.slots().get(index).filled())
+        .collect(Collectors.toSet());
   }
 
   /**

@@ -111,6 +111,10 @@ final class Sequencer {
 
   private Expr operands(Expr.Apply apply, List<Stmt> out) {
     int count = apply.operands().size();
+    if (apply.operands().stream()
+        .allMatch(operand -> operand instanceof Expr.Read || operand instanceof Expr.Const)) {
+      return apply;
+    }
     // These check an index where C++ could do so before evaluating another operand.
     boolean checksEarly =
         apply.checked() && (apply.op() == Op.Simple.STORE || apply.op() instanceof Op.Intrinsic);

@@ -91,6 +91,11 @@ final class Accesses {
             });
     if (walk.survey != null && writes && walk.reach.mayBeWritten(view)) {
       walk.survey.noteWrite();
+    } else if (walk.survey != null
+        && writes
+        && view.whole() instanceof Term.Storage storage
+        && !storage.shared()) {
+      walk.survey.noteLocalStore();
     }
   }
 

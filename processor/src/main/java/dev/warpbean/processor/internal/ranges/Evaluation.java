@@ -66,9 +66,7 @@ final class Evaluation {
       operands.add(callback == null ? value.expr() : callback.withOperands(List.of(value.expr())));
       terms.add(value.term());
     }
-    if (walk.survey != null) {
-      walk.survey.noteOperation();
-    }
+
     Expr.Apply apply = given.withOperands(operands);
     if (apply.op() instanceof Op.Call call) {
       return new Calls(walk).call(call, apply, terms);

@@ -11,6 +11,9 @@ import java.util.function.Consumer;
 
 /** Moves what one place in a loop needs into the test before it, where that can be done. */
 final class Hoisting {
+  /** What wrapping costs an index. */
+  private static final double SHARE_OF_A_CHECK = 0.25;
+
   private final LoopTest test;
   private final Spelling spelling;
   private final State state;
@@ -56,7 +59,11 @@ final class Hoisting {
     List<Term> computed = spelling.computed(index);
     if (!computed.stream().allMatch(state.facts::isExact)) {
       isExact(index)
-          .ifPresent(part -> add(part, List.of(), facts -> computed.forEach(facts::assumeExact)));
+          .ifPresent(
+              part ->
+                  test.repeating(
+                      SHARE_OF_A_CHECK,
+                      () -> add(part, List.of(), facts -> computed.forEach(facts::assumeExact))));
     }
   }
 

@@ -22,16 +22,15 @@ final class LoopTest {
 
   private static final int MOST_PARTS = 64;
 
-  /** In a pass of this many operations, one more branch does not show. */
-  private static final int LONG_PASS = 2000;
+  private static final int MANY_LOCAL_STORES = 256;
 
   final Spelling spelling;
   private final Pos pos;
   private final Set<Expr> parts = new LinkedHashSet<>();
   private final List<State.Promise> promises = new ArrayList<>();
   private double passes = 1;
-  private double ownPasses;
-  private double operations;
+
+  private double localStores;
   private double gain;
   private double readOnlyGain;
   private boolean writes;
@@ -43,11 +42,11 @@ final class LoopTest {
     this.writes = uniform;
   }
 
-  /** Surveys code that runs {@code times} for each time that the code around it does. */
-  <T> T repeating(long times, Supplier<T> survey) {
+  /** Surveys code that counts {@code times} as much as the code around it. */
+  <T> T repeating(double times, Supplier<T> survey) {
     double outer = passes;
     passes *= times;
-    ownPasses = outer == 1 ? times : ownPasses;
+
     T result = survey.get();
     passes = outer;
     return result;
@@ -69,12 +68,13 @@ final class LoopTest {
     readOnlyGain += passes;
   }
 
-  void noteOperation() {
-    operations += passes;
+  void noteLocalStore() {
+    localStores += passes;
   }
 
-  boolean hasLongPasses() {
-    return operations >= LONG_PASS * ownPasses;
+  /** Whether it has many passes, and each does much work on a tile in registers. */
+  boolean worksInRegisters() {
+    return localStores >= MANY_LOCAL_STORES * MANY_PASSES;
   }
 
   void noteWrite() {
@@ -99,7 +99,7 @@ final class LoopTest {
     steps.add(new Stmt.Declare(passed.variable(), passed.type(), rest.next(), pos));
     rest.forEachRemaining(
         part -> steps.add(new Stmt.Assign(passed.variable(), Expr.and(passed, part, pos), pos)));
-    return new Expr.Sequence(steps, spelling.condition("wb::likely($0)", passed));
+    return new Expr.Sequence(steps, passed);
   }
 
   /** {@code before} as it is once the test has passed. */

@@ -50,7 +50,7 @@ final class Loops {
             version(loop, fast, false),
             version(loop, walk.again(false, null), true),
             loop.pos());
-    return test.hasLongPasses()
+    return test.worksInRegisters()
         ? versions.sharingTheirEnd().orElseGet(versions::apart)
         : versions.apart();
   }

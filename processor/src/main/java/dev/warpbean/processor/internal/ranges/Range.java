@@ -38,7 +38,8 @@ record Range(BigInteger low, BigInteger high) {
   }
 
   boolean fits(Type type) {
-    return hull(of(type)).equals(of(type));
+    Range all = of(type);
+    return low.compareTo(all.low) >= 0 && high.compareTo(all.high) <= 0;
   }
 
   Range hull(Range other) {

@@ -81,7 +81,8 @@ final class Walk {
 
   /** What {@code expr} would give here. */
   Term peek(Expr expr) {
-    return again(false, null).evaluate(expr).term;
+    boolean plain = expr instanceof Expr.Read || expr instanceof Expr.Const;
+    return (plain ? this : again(false, null)).evaluate(expr).term;
   }
 
   /** Empty unless this is a survey. */

@@ -100,7 +100,6 @@ WB_INLINE Bounds<T> counting_down(Bounds<T> first, Bounds<T> bound, Bounds<T> st
 template <class T> WB_INLINE bool is_exact(Bounds<T> a) { return a.exact; }
 template <class T> WB_INLINE bool is_positive(T value) { return value > 0; }
 template <class T> WB_INLINE bool is_multiple(T value, int of) { return value % of == 0; }
-WB_INLINE bool likely(bool condition) { return __builtin_expect(condition, true); }
 WB_INLINE bool arrays_are_apart(const Thread& thread) { return thread.launch.apart != 0; }
 
 // Whether `width` elements from each index are in an array of this length.

@@ -74,7 +74,7 @@ struct Mailbox {
 
 struct Prints;
 
-// The first parameter of every kernel.
+// The first parameter of every kernel. As a __grid_constant__ it goes to a report by address, and so takes no registers.
 struct Launch {
   Channel* channel;
   Mailbox* mailbox;
@@ -99,15 +99,16 @@ WB_INLINE u64 word(double value) { return (u64) __double_as_longlong(value); }
 
 // Only a launch's first fault gets into the mailbox, so it has one writer at a time.
 template <class... Words>
-[[noreturn]] __device__ __noinline__ void report(Channel* channel, volatile Mailbox* mailbox,
-                                                 i64 own, int kernel, int site, Words... words) {
-  u64 ticket = channel->resolve(own);
+[[noreturn]] __device__ __noinline__ void report(const Launch& launch, int site, Words... words) {
+  Channel* channel = launch.channel;
+  volatile Mailbox* mailbox = launch.mailbox;
+  u64 ticket = channel->resolve(launch.ticket);
   if (atomicExch(&channel->failed_ticket, ticket) != ticket) {
     u32 written = mailbox->written;
     if (written - mailbox->taken < Mailbox::SLOTS) {
       volatile Report& out = mailbox->reports[written % Mailbox::SLOTS];
       out.ticket = ticket;
-      out.kernel = kernel;
+      out.kernel = launch.kernel;
       out.site = site;
       out.block[0] = blockIdx.x;
       out.block[1] = blockIdx.y;
@@ -132,7 +133,7 @@ template <class... Words>
 // element 0, which the runtime makes sure exists, until the next poll.
 class Thread {
  public:
-  const Launch launch;
+  const Launch& launch;
 
   WB_INLINE explicit Thread(const Launch& launch) : launch(launch) {}
   WB_INLINE ~Thread() { poll(); }
@@ -200,7 +201,7 @@ class Thread {
 
   template <class... Words>
   [[noreturn]] WB_INLINE void send(int site, Words... words) const {
-    report(launch.channel, launch.mailbox, launch.ticket, launch.kernel, site, words...);
+    report(launch, site, words...);
   }
 };
 

@@ -181,34 +181,39 @@ struct Range {
 
   WB_INLINE u32 length() const { return end > begin ? (u32) end - (u32) begin : 0; }
 
-  // It counts down what is left, so that the index cannot wrap. Lanes have the innermost bodies, and take
-  // several passes between polls, so that their loads are in flight together.
-  template <int PASSES = UNROLLED, class Body, class Run>
-  WB_INLINE void own_indices(const Thread& thread, Body body, Run run, int stride = size()) const {
-    u32 left = length() - min(length(), rank()), i = begin + rank();
-    if constexpr (PASSES > 1) {
+  // This participant's indices. It counts down what is left, so that the index cannot wrap.
+  struct Share {
+    u32 left, next;
+
+    // Lanes have the innermost bodies, and take several passes between polls, so that their loads are in
+    // flight together.
+    template <int PASSES, class Body, class Run>
+    WB_INLINE void take(const Thread& thread, Body body, Run run, u32 stride) {
 #pragma unroll 1
-      for (; left > (PASSES - 1) * stride; left -= min(left, (u32) (PASSES * stride)), i += PASSES * stride) {
+      for (; left > (PASSES - 1) * stride; left -= min(left, PASSES * stride), next += PASSES * stride) {
 #pragma unroll
-        for (int k = 0; k < PASSES; k++) run(body, (int) i + k * stride);
+        for (int k = 0; k < PASSES; k++) run(body, (int) next + k * (int) stride);
         thread.poll();
       }
+      if constexpr (PASSES > 1) take<PASSES / 4>(thread, body, run, stride);
     }
-#pragma unroll 1
-    for (; left > 0; left -= min(left, (u32) stride), i += stride) {
-      run(body, (int) i);
-      thread.poll();
-    }
+  };
+
+  WB_INLINE Share share() const { return {length() - min(length(), rank()), begin + rank()}; }
+
+  template <class Body, class Run>
+  WB_INLINE void own_indices(const Thread& thread, Body body, Run run) const {
+    share().template take<UNROLLED>(thread, body, run, size());
   }
 
   template <class Checked, class Unchecked, class Run>
   WB_INLINE void own_indices(const Thread& thread, Hoisted<Checked, Unchecked> body, Run run) const {
-    if (body.in_bounds && is_whole_warp()) {
-      own_indices<4 * UNROLLED>(thread, body.unchecked, run, 32);
-    } else if (body.in_bounds) {
-      own_indices(thread, body.unchecked, run);
+    if (!body.in_bounds) {
+      share().template take<1>(thread, body.checked, run, size());
+    } else if (is_whole_warp()) {
+      share().template take<4 * UNROLLED>(thread, body.unchecked, run, 32);
     } else {
-      own_indices<1>(thread, body.checked, run);
+      own_indices(thread, body.unchecked, run);
     }
   }
 

@@ -289,41 +289,48 @@ final class NativeDriver implements Driver {
   @Override
   public void launch(
       Handle function, Geometry shape, int sharedBytes, Handle stream, HostBlock parameters) {
-    // Here and in awaitStream there is no lambda, which would be garbage on every launch.
+    requireUsable();
+    // Setting the context adds 4% to a launch, and current drivers take it from the stream.
+    int result = tryLaunch(function, shape, sharedBytes, stream, parameters);
+    if (result == CUresult.CUDA_ERROR_INVALID_CONTEXT
+        || result == CUresult.CUDA_ERROR_INVALID_HANDLE) {
+      result = resultOf(() -> tryLaunch(function, shape, sharedBytes, stream, parameters));
+    }
+    check(shape.cooperative ? "cuLaunchCooperativeKernel" : "cuLaunchKernel", result);
+  }
+
+  /** Here and in awaitStream there is no lambda, which would be garbage on every launch. */
+  private int tryLaunch(
+      Handle function, Geometry shape, int sharedBytes, Handle stream, HostBlock parameters) {
     try {
-      enter();
       if (shape.cooperative) {
-        check(
-            "cuLaunchCooperativeKernel",
-            cuLaunchCooperativeKernel(
-                kernel(function),
-                shape.gridX,
-                shape.gridY,
-                shape.gridZ,
-                shape.blockX,
-                shape.blockY,
-                shape.blockZ,
-                sharedBytes,
-                stream(stream),
-                pointer(parameters, 0)));
-      } else {
-        check(
-            "cuLaunchKernel",
-            cuLaunchKernel(
-                kernel(function),
-                shape.gridX,
-                shape.gridY,
-                shape.gridZ,
-                shape.blockX,
-                shape.blockY,
-                shape.blockZ,
-                sharedBytes,
-                stream(stream),
-                pointer(parameters, 0),
-                null));
+        enter();
+        return cuLaunchCooperativeKernel(
+            kernel(function),
+            shape.gridX,
+            shape.gridY,
+            shape.gridZ,
+            shape.blockX,
+            shape.blockY,
+            shape.blockZ,
+            sharedBytes,
+            stream(stream),
+            pointer(parameters, 0));
       }
+      return cuLaunchKernel(
+          kernel(function),
+          shape.gridX,
+          shape.gridY,
+          shape.gridZ,
+          shape.blockX,
+          shape.blockY,
+          shape.blockZ,
+          sharedBytes,
+          stream(stream),
+          pointer(parameters, 0),
+          null);
     } catch (CudaException e) {
-      check("cuLaunchKernel", NativeGpus.codeOf(e));
+      return NativeGpus.codeOf(e);
     }
   }
 
@@ -456,13 +463,19 @@ final class NativeDriver implements Driver {
     closed = true;
   }
 
-  /** Set for every call: a virtual thread changes carrier, and other libraries change contexts. */
+  /**
+   * Set anew for each call: a virtual thread changes carrier, and other libraries change contexts.
+   */
   private void enter() {
+    requireUsable();
+    check("cuCtxSetCurrent", cuCtxSetCurrent(context));
+  }
+
+  private void requireUsable() {
     if (closed) {
       throw new IllegalStateException("The device is closed.");
     }
     health.requireAlive();
-    check("cuCtxSetCurrent", cuCtxSetCurrent(context));
   }
 
   private int resultOf(IntSupplier function) {
