@@ -17,6 +17,8 @@
     <module.name>dev.warpbean.it</module.name>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <!-- The examples and tests also run with no CUDA toolkit, on the JVM. -->
     <cuda.ifMissing>warn</cuda.ifMissing>
     <!-- Hopper's machine code and old PTX: every architecture, as in a GPU bundle, takes minutes. -->
@@ -83,6 +85,10 @@
         <configuration>
           <!-- HotSpot drops the message and line of an exception that one place throws often. -->
           <argLine>-Xmx4g -XX:-OmitStackTraceInFastThrow -Djava.awt.headless=true</argLine>
+          <systemPropertyVariables>
+            <project.version>${project.version}</project.version>
+            <compiler-plugin.version>${compiler-plugin.version}</compiler-plugin.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
       <plugin>
@@ -93,6 +99,7 @@
           <localRepositoryPath>${project.build.directory}/invoker-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>
           <selectorScript>select</selectorScript>
+          <preBuildHookScript>prebuild</preBuildHookScript>
           <postBuildHookScript>verify</postBuildHookScript>
           <addTestClassPath>true</addTestClassPath>
           <streamLogsOnFailures>true</streamLogsOnFailures>
@@ -129,10 +136,11 @@
         <cuda.ifMissing>fail</cuda.ifMissing>
       </properties>
     </profile>
-    <!-- Builds and runs the image example; -Dimage=FILE names its input. -->
+    <!-- Builds and runs the example that -Dexample names; -Dimage=FILE is EdgeDetect's input. -->
     <profile>
       <id>example</id>
       <properties>
+        <example>EdgeDetect</example>
         <image/>
       </properties>
       <build>
@@ -155,8 +163,8 @@
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
                     <argument>-classpath</argument>
                     <classpath/>
-                    <argument>dev.warpbean.examples.EdgeDetect</argument>
-                    <argument>--out=${project.build.directory}/edges.png</argument>
+                    <argument>dev.warpbean.examples.${example}</argument>
+                    <argument>--out=${project.build.directory}/${example}.png</argument>
                     <argument>--in=${image}</argument>
                   </arguments>
                 </configuration>

@@ -27,8 +27,8 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.maven</groupId>
-      <artifactId>maven-plugin-api</artifactId>
-      <version>3.8.7</version>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.9</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -48,6 +48,15 @@
           <goalPrefix>cuda</goalPrefix>
         </configuration>
         <executions>
+          <execution>
+            <id>help</id>
+            <goals>
+              <goal>helpmojo</goal>
+            </goals>
+            <configuration>
+              <helpPackageName>dev.warpbean.maven</helpPackageName>
+            </configuration>
+          </execution>
           <!-- Early, so that `mvn compile` can use the plugin from this reactor. -->
           <execution>
             <id>early-descriptor</id>

@@ -42,6 +42,12 @@
       <version>0.24.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.43.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

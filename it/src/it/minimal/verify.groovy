@@ -6,14 +6,7 @@ new java.util.zip.ZipFile(jar).withCloseable { zip ->
   stamp.load(zip.getInputStream(zip.getEntry('META-INF/warpbean/demo.Blas.stamp')))
   assert stamp.architectures ==~ /(sm_\d+, ){3,}compute_\d+/
   assert zip.getEntry('META-INF/warpbean/demo.Blas.fatbin').size == stamp.bytes as long
+  assert zip.entries().any { it.name.startsWith('lib/libJCudaDriver') }
 }
-
-def path = ([jar] + Tools.runtimeJars(localRepositoryPath)).join(File.pathSeparator)
-assert Tools.runJava('-cp', path, 'demo.Blas').contains('[14.0, 28.0, 42.0]')
-
-// The README shows this project.
-def readme = new File(basedir, '../../../../README.md').text
-def source = new File(basedir, 'src/main/java/demo/Blas.java').text
-def pom = new File(basedir, 'pom.xml').text.replaceAll(/(?m)^  /, '')
-assert readme.contains(source.substring(source.indexOf('public class')))
-assert readme.contains(pom.substring(pom.indexOf('<properties>'), pom.indexOf('</project>')))
+assert Tools.runJava('-jar', jar.path).contains('[14.0, 28.0, 42.0]')
+assert new File(basedir, 'build.log').text =~ /Blas_saxpy: registers \d+.*; shared bytes 0; spilled bytes 0/

@@ -41,7 +41,9 @@ public final class Tools {
           .map(Path::toFile)
           .filter(
               file ->
-                  file.getName().matches("(warpbean-runtime|warpbean-annotations|jcuda)-.*\\.jar"))
+                  file.getName()
+                      .matches(
+                          "(warpbean-runtime|warpbean-annotations|jcuda)-(?!0\\.0\\.1).*(?<!-sources|-javadoc)\\.jar"))
           .toList();
     }
   }

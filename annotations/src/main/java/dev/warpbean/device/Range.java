@@ -15,7 +15,7 @@ import java.util.function.IntFunction;
  *
  * <p>A range of threads may have ranges of lanes inside its bodies; nothing else nests. A thread's
  * lanes wait for each other before and after each method. Threads wait only inside reductions and
- * scans, so follow their writes with {@link Team#barrier}.
+ * scans, so follow their writes with {@link Team#sync}.
  */
 @CudaCode(value = "void", include = Team.HEADER)
 public abstract sealed class Range {

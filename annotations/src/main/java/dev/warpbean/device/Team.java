@@ -66,8 +66,8 @@ public abstract class Team {
 
   /** Waits for the team's other threads, and makes their writes visible. */
   @CudaCode(value = "__syncthreads()", effect = COLLECTIVE)
-  public final void barrier() {
-    Lane.current().meetBlock("Team.barrier", true);
+  public final void sync() {
+    Lane.current().meetBlock("Team.sync", true);
   }
 
   /** The memory that {@code League.scratch} gave this team. */
@@ -95,7 +95,7 @@ public abstract class Team {
   }
 
   /**
-   * Runs {@code body} on the team's first lane. Nobody waits: add a {@link #barrier} to see its
+   * Runs {@code body} on the team's first lane. Nobody waits: add a {@link #sync} to see its
    * writes.
    */
   @CudaCode(value = "wb::once_per_team($0)", effect = COLLECTIVE)

@@ -89,8 +89,8 @@ class GraphTest extends OnDevice {
         graph.replay();
         assertThat(out.toArray()).containsExactly(20_000 * (2 * i + 19_999) + 5);
       }
-      assertThat(List.of(device.memory().held(), device.memory().cached()))
-          .containsExactly(before.held(), before.cached());
+      assertThat(List.of(device.memory().heldBytes(), device.memory().cachedBytes()))
+          .containsExactly(before.heldBytes(), before.cachedBytes());
       graph.close();
       graph.close();
       assertThatThrownBy(graph::replay).hasMessage("The graph is closed.");
@@ -102,7 +102,7 @@ class GraphTest extends OnDevice {
     try (Device device = open();
         DeviceInts result = device.ints(1000)) {
       Stream stream = device.defaultStream();
-      long held = device.memory().held();
+      long held = device.memory().heldBytes();
       DeviceInts input = device.copyOf(Steps.counting(1000));
       Graph graph =
           stream.capture(() -> StepsKernels.on(stream).add(Steps.all(result), 0, input, result));
@@ -114,7 +114,7 @@ class GraphTest extends OnDevice {
         assertThat(other.toArray()).containsOnly(0);
       }
       device.synchronize();
-      assertThat(device.memory().held()).isEqualTo(held);
+      assertThat(device.memory().heldBytes()).isEqualTo(held);
     }
   }
 
@@ -206,7 +206,7 @@ class GraphTest extends OnDevice {
       refused.put("Work on another stream", () -> x.fill(1, device.defaultStream()));
       refused.put("Another capture", () -> stream.capture(() -> {}));
       refused.put("A replay", empty::replay);
-      long held = device.memory().held();
+      long held = device.memory().heldBytes();
       DeviceInts used = device.ints(4);
       refused.forEach(
           (subject, step) ->
@@ -221,7 +221,7 @@ class GraphTest extends OnDevice {
                   .hasMessageStartingWith(subject.strip() + " cannot be captured"));
       used.close();
       empty.replay();
-      assertThat(device.memory().held()).isEqualTo(held);
+      assertThat(device.memory().heldBytes()).isEqualTo(held);
       assertThat(x.toArray()).containsOnly(0);
     }
   }

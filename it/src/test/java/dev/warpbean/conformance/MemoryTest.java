@@ -220,9 +220,10 @@ class MemoryTest extends OnDevice {
         }
       }
       assertThat(total.toArray()).containsOnly(499);
-      assertThat(device.memory().held() + device.memory().cached()).isBetween(4000L, 3 * 4096L);
+      assertThat(device.memory().heldBytes() + device.memory().cachedBytes())
+          .isBetween(4000L, 3 * 4096L);
       device.trim();
-      assertThat(device.memory().cached()).isZero();
+      assertThat(device.memory().cachedBytes()).isZero();
     }
   }
 
@@ -246,7 +247,7 @@ class MemoryTest extends OnDevice {
     logger.addHandler(handler);
     try (Device device = open()) {
       DeviceInts view = device.copyOf(Steps.counting(128)).slice(5, 6);
-      long held = device.memory().held();
+      long held = device.memory().heldBytes();
       assertThat(device.chars(12_345).length()).isEqualTo(12_345);
       while (messages.stream().noneMatch(message -> message.contains("char[12345]"))) {
         System.gc();
@@ -254,7 +255,7 @@ class MemoryTest extends OnDevice {
       }
       assertThat(messages)
           .anyMatch(message -> message.contains("never closed") && message.contains("24690 bytes"));
-      assertThat(device.memory().held()).isEqualTo(held);
+      assertThat(device.memory().heldBytes()).isEqualTo(held);
       assertThat(view.toArray()).containsExactly(5);
     } finally {
       logger.removeHandler(handler);
@@ -270,10 +271,10 @@ class MemoryTest extends OnDevice {
           catchThrowableOfType(
               OutOfDeviceMemoryException.class,
               () -> device.bytes(device.isGpu() ? asked : asked + 2));
-      assertThat(full.usage().held()).isEqualTo(4096);
+      assertThat(full.usage().heldBytes()).isEqualTo(4096);
       assertThat(full)
           .hasMessageContainingAll(
-              "asked for " + full.askedBytes(), "4096 held", full.usage().free() + " free");
+              "asked for " + full.askedBytes(), "4096 held", full.usage().freeBytes() + " free");
       assertThatThrownBy(() -> device.longs(Long.MAX_VALUE / 2))
           .isInstanceOf(OutOfDeviceMemoryException.class);
       held.fill(3);
@@ -286,11 +287,11 @@ class MemoryTest extends OnDevice {
     assumeTrue(DEVICE.isGpu(), "only a GPU has a cache");
     try (Device first = open();
         Device second = open()) {
-      long most = first.memory().free() * 6 / 10;
+      long most = first.memory().freeBytes() * 6 / 10;
       first.bytes(most).close();
-      assertThat(first.memory().cached()).isGreaterThanOrEqualTo(most);
+      assertThat(first.memory().cachedBytes()).isGreaterThanOrEqualTo(most);
       second.bytes(most + (64 << 20)).close();
-      assertThat(first.memory().cached()).isZero();
+      assertThat(first.memory().cachedBytes()).isZero();
     }
   }
 

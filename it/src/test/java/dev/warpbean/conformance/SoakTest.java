@@ -57,11 +57,12 @@ class SoakTest extends OnDevice {
       Footprint warm = after.get(0);
       Footprint last = after.get(ROUNDS - 1);
       assertThat(faults.get()).isEqualTo(launches.get() / 1000).isPositive();
-      assertThat(last.device.held() + last.device.cached()).isZero();
-      assertThat(last.device.pinned()).isZero();
+      assertThat(last.device.heldBytes() + last.device.cachedBytes()).isZero();
+      assertThat(last.device.pinnedBytes()).isZero();
       assertThat(last.heap).isLessThan(warm.heap + (1 << 20));
       if (device.isGpu()) {
-        assertThat(last.device.free()).isGreaterThanOrEqualTo(warm.device.free() - (4 << 20));
+        assertThat(last.device.freeBytes())
+            .isGreaterThanOrEqualTo(warm.device.freeBytes() - (4 << 20));
       }
     }
   }
@@ -77,7 +78,7 @@ class SoakTest extends OnDevice {
                     task -> new Thread(task).start()))
         .toList()
         .forEach(CompletableFuture::join);
-    assertThat(device.memory().pinned()).isLessThanOrEqualTo(64 << 20);
+    assertThat(device.memory().pinnedBytes()).isLessThanOrEqualTo(64 << 20);
     device.trim();
     System.gc();
     return new Footprint(

@@ -181,7 +181,7 @@ class TeamTest extends OnDevice {
     int factorial = team.threads(1, 6).reduce(Reducer.productOfInts(), i -> i);
     team.oncePerThread(() -> pairs[rank] = new Complex(sum, factorial));
     team.oncePerTeam(() -> flag[0] += (byte) (team.leagueRank() + 1));
-    team.barrier();
+    team.sync();
     Complex opposite = pairs[team.size() - 1 - rank];
     team.oncePerThread(
         () -> out[team.leagueRank()][rank] = new Complex(opposite.re(), opposite.im() + flag[0]));
@@ -359,7 +359,7 @@ class TeamTest extends OnDevice {
             .reduce(
                 Reducer.sumOfInts(),
                 i -> team.lanes(0, 10).reduce(0, Integer::sum, k -> values[i + k]));
-    team.barrier();
+    team.sync();
     team.oncePerTeam(() -> values[0] = sum);
   }
 

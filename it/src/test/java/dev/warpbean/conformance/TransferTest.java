@@ -30,7 +30,7 @@ class TransferTest extends OnDevice {
         DeviceInts x = device.copyOf(rows)) {
       assertThat(Arrays.deepEquals(x.toArray2D(), rows)).isTrue();
       assertThat(x.slice(1000, 1001).toArray()).isEqualTo(rows[1000]);
-      assertThat(device.memory().pinned()).isLessThanOrEqualTo(64 << 20);
+      assertThat(device.memory().pinnedBytes()).isLessThanOrEqualTo(64 << 20);
     }
   }
 
@@ -85,13 +85,13 @@ class TransferTest extends OnDevice {
       in.copyFrom(new int[8]);
       assertThat(out.toArray()).containsExactly(0, 14, 15, 16);
 
-      long pinned = device.memory().pinned();
+      long pinned = device.memory().pinnedBytes();
       ByteBuffer kept = out.buffer();
       kernels.delay(ONE, Steps.SLOW, state);
       stream.copy(x, out);
       out.close();
       assertThat(kept.getInt(12)).isEqualTo(17);
-      assertThat(device.memory().pinned()).isLessThan(pinned);
+      assertThat(device.memory().pinnedBytes()).isLessThan(pinned);
       assertThatThrownBy(() -> stream.copy(x, out)).hasMessage("The target is closed.");
       assertThatThrownBy(() -> stream.copy(in, x)).hasMessageContaining("has 8 elements");
       assertThatThrownBy(() -> PinnedArray.like(x, 1L << 29))
@@ -160,6 +160,6 @@ class TransferTest extends OnDevice {
     assertThat(Device.list().contains(info)).isEqualTo(DEVICE.isGpu());
     assertThat(info.architecture()).matches(DEVICE.isGpu() ? "sm_\\d+" : "jvm");
     assertThat(info.uuid()).matches(DEVICE.isGpu() ? "GPU-[-0-9a-f]{36}" : "");
-    assertThat(info.memoryBytes()).isGreaterThan(DEVICE.memory().free() - 1);
+    assertThat(info.memoryBytes()).isGreaterThan(DEVICE.memory().freeBytes() - 1);
   }
 }

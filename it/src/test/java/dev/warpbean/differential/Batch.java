@@ -7,12 +7,14 @@ import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.FatbinBuild;
 import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.Nvcc;
+import dev.warpbean.maven.internal.Settings;
 import dev.warpbean.runtime.Device;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -40,14 +42,14 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
 
   /** As {@code cuda:compile} does. */
   void buildFatbin(String architecture) throws Exception {
-    Nvcc nvcc = Nvcc.at(Tools.nvcc());
+    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(10));
     new FatbinBuild(
             nvcc,
-            Architectures.parse(architecture, nvcc.knownArchitectures()),
-            folder.resolve("none"),
+            Settings.of(Architectures.parse(architecture, nvcc.knownArchitectures())),
             folder.resolve("cache"),
-            progress -> {},
-            warning -> {})
+            1,
+            List.of(folder),
+            progress -> {})
         .run(KernelFile.findIn(folder));
   }
 

@@ -35,7 +35,7 @@ final class RandomLoops {
   static List<Subject> pointed() {
     List<String> loops =
         List.of(
-            "for (int i = 0; i < n; i++) h += b[i + p - p];",
+            "for (int i = 0; i < n; i++) { int j = i + p; h += b[j - p]; }",
             "for (int i = p - 9; i < p; i += 4) { h += i;" + FUEL + " }",
             "for (int i = 0; i < n; i++) { a[i + 1] = b[i] + 1; }",
             "for (int i = 0; i < 9; i++) h += Int4.load(b, i * n).y();",

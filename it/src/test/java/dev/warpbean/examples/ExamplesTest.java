@@ -12,6 +12,8 @@ import java.util.Arrays;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each example checks its own result against plain Java, and throws if they differ. */
 class ExamplesTest {
@@ -48,6 +50,28 @@ class ExamplesTest {
   void theSolverConverges() throws Exception {
     assertThat(Tools.runJava(HeatSolver.class.getName()))
         .containsPattern("converged in [0-9]{3,} sweeps");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "NBody, bit for bit",
+    "OptionPrice, price the option at 10",
+    "Histogram, bytes are 128",
+    "Batches, 20 batches"
+  })
+  void anExampleRuns(String name, String printed) throws Exception {
+    assertThat(Tools.runJava("dev.warpbean.examples." + name))
+        .contains(printed)
+        .doesNotContain("never closed");
+  }
+
+  @Test
+  void theMandelbrotSetIsDarkInsideAndLightAtItsEdge() throws IOException {
+    Path file = folder.resolve("set.png");
+    Mandelbrot.main(new String[] {"--out=" + file});
+    float[] middle = Pictures.read(file)[256];
+    assertThat(middle[375]).isZero();
+    assertThat(middle[420]).isGreaterThan(0.5f);
   }
 
   @Test

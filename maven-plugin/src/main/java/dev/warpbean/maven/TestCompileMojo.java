@@ -9,18 +9,25 @@ import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
+import org.apache.maven.plugins.annotations.ResolutionScope;
+import org.apache.maven.project.MavenProject;
 import org.jspecify.annotations.Nullable;
 
 /** Runs nvcc on the kernels of the test sources, and puts the fatbins among their resources. */
-@Mojo(name = "test-compile", defaultPhase = LifecyclePhase.TEST_COMPILE, threadSafe = true)
+@Mojo(
+    name = "test-compile",
+    defaultPhase = LifecyclePhase.TEST_COMPILE,
+    requiresDependencyCollection = ResolutionScope.TEST,
+    threadSafe = true)
 public final class TestCompileMojo extends CudaMojo {
-  @Parameter(defaultValue = "${project.build.testOutputDirectory}", readonly = true)
-  private @Nullable File classes;
-
   @Parameter(defaultValue = "${maven.test.skip}", readonly = true)
   private boolean testsSkipped;
 
-  /** Where the hand-written {@code .cu} files are. Each gets a fatbin, for {@code CudaKernel}. */
+  /**
+   * As {@code sourceDirectory}, for the tests. They can include the headers of both.
+   *
+   * <pre>{@code <testSourceDirectory>native-tests</testSourceDirectory>}</pre>
+   */
   @Parameter(
       property = "cuda.testSourceDirectory",
       defaultValue = "${project.basedir}/src/test/cuda")
@@ -37,17 +44,11 @@ public final class TestCompileMojo extends CudaMojo {
   }
 
   @Override
-  File handWritten() {
-    return requireNonNull(testSourceDirectory);
-  }
-
-  @Override
-  File classes() {
-    return requireNonNull(classes);
-  }
-
-  @Override
-  void noKernels(Path folder) {
-    getLog().info("There are no kernels in " + folder + ".");
+  Sources sources(MavenProject project, Path mainHandWritten) {
+    return new Sources(
+        "test-compile",
+        project.getTestCompileSourceRoots(),
+        requireNonNull(testSourceDirectory).toPath(),
+        project.getBuild().getTestOutputDirectory());
   }
 }

@@ -210,7 +210,7 @@ class DiagnosticsTest {
         Shared.dynamicInts()[0] = 1; // NOT_IN_TEAM
         team.threads(0, 9).forEach(i -> team.lanes(0, 9).forEach(j -> a[j] = i));
         team.threads(0, 9).forEach(i -> team.oncePerThread(() -> a[i] = team.rank()));
-        team.threads(0, 9).forEach(i -> team.barrier()); // TEAM_NESTING
+        team.threads(0, 9).forEach(i -> team.sync()); // TEAM_NESTING
         team.threads(0, 9).forEach(i -> team.threads(0, 9).forEach(j -> {})); // TEAM_NESTING
         team.lanes(0, 9).forEach(i -> team.lanes(0, 9).forEach(j -> {})); // TEAM_NESTING
         team.oncePerTeam(() -> team.broadcastToLanes(() -> 1)); // TEAM_NESTING

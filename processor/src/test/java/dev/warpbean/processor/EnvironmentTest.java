@@ -7,6 +7,7 @@ import com.google.testing.compile.Compiler;
 import com.sun.source.util.JavacTask;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.lang.reflect.Proxy;
@@ -30,6 +31,8 @@ import javax.tools.FileObject;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.ToolProvider;
+import org.eclipse.jdt.core.compiler.batch.BatchCompiler;
+import org.jetbrains.jps.javac.APIWrappers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -128,7 +131,7 @@ class EnvironmentTest {
   }
 
   @Test
-  void aCompilerWithoutTreesGetsLaunchersAndAWarning() {
+  void intellijsWrappedEnvironmentIsOpened() throws IOException {
     Processor real = new WarpbeanProcessor();
     Processor wrapped =
         (Processor)
@@ -141,13 +144,54 @@ class EnvironmentTest {
                     arguments[0] =
                         Proxy.newProxyInstance(
                             getClass().getClassLoader(),
-                            new Class<?>[] {ProcessingEnvironment.class},
-                            (proxy, call, given) -> call.invoke(javac, given));
+                            new Class<?>[] {
+                              ProcessingEnvironment.class, APIWrappers.WrapperDelegateAccessor.class
+                            },
+                            (proxy, call, given) ->
+                                call.getName().equals("getWrapperDelegate")
+                                    ? javac
+                                    : call.invoke(javac, given));
                   }
                   return method.invoke(real, arguments);
                 });
-    Compilation compilation = Compiler.javac().withProcessors(wrapped).compile(DEMO);
-    assertThat(compilation.warnings()).singleElement().asString().contains("[WB0403]");
-    assertThat(compilation.generatedSourceFile("demo.DemoKernels")).isPresent();
+    Compilation compilation =
+        Sources.compileCleanly(Compiler.javac().withProcessors(wrapped), DEMO);
+    assertThat(Sources.resource(compilation, "demo.Demo.cu")).contains("__global__");
+  }
+
+  @Test
+  void underEcjThereAreLaunchersAndAWarning(@TempDir Path folder) throws IOException {
+    Path source =
+        Files.writeString(
+            folder.resolve("Demo.java"),
+            Sources.IMPORTS
+                + """
+                class Demo {
+                  enum Tone { LOW, HIGH }
+                  record Pair<T>(T first, Tone second) {}
+                  @GpuKernel(block = {8, 8}) static void k(Pair<Float>[] pairs, float[][] a, Span<Long> s) {}
+                  @GpuMap(reducedBy = "add") static float times(float a, @GpuMap.Index long i) { return a * i; }
+                  @GpuReduce static float add(float a, float b) { return a + b; }
+                  static float total(DemoKernels kernels, dev.warpbean.runtime.DeviceFloats x) { return kernels.addOfTimes(0f, x); }
+                }
+                """);
+    StringWriter messages = new StringWriter();
+    PrintWriter out = new PrintWriter(messages);
+    String[] arguments = {
+      "-17",
+      "-cp",
+      System.getProperty("java.class.path"),
+      "-processor",
+      WarpbeanProcessor.class.getName(),
+      "-d",
+      folder.toString(),
+      "-s",
+      folder.toString(),
+      source.toString()
+    };
+    assertThat(BatchCompiler.compile(arguments, out, out, null)).as(messages.toString()).isTrue();
+    assertThat(messages.toString()).contains("WARNING", "[WB0403]");
+    assertThat(folder.resolve("DemoKernels.class")).exists();
+    assertThat(folder.resolve("META-INF/warpbean")).doesNotExist();
   }
 }

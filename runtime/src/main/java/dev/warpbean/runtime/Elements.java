@@ -70,7 +70,8 @@ abstract sealed class Elements<A> implements AutoCloseable permits DeviceArray, 
   /**
    * Copies all elements between the position and the limit of {@code target}, and changes neither.
    *
-   * @param target a buffer of the element type, or a {@link ByteBuffer}, whose byte order is kept
+   * @param target a buffer of the element type, or a {@link java.nio.ByteBuffer}, whose byte order
+   *     is kept
    */
   public final void copyTo(Buffer target) {
     if (target.isReadOnly()) {

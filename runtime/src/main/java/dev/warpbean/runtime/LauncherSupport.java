@@ -119,9 +119,41 @@ public final class LauncherSupport {
     return call(kernel, requireNonNull(league, "The league is null.").asLaunch(kernels[kernel]));
   }
 
-  /** The class's maps, reductions and scans. */
-  public Patterns patterns() {
-    return patterns;
+  /** Queues a map. Here and below, where {@code result} is null the method makes the array. */
+  public DeviceArray<?> map(
+      int kernel, @Nullable DeviceArray<?> result, @Nullable Object... arguments) {
+    return patterns.map(kernel, result, arguments);
+  }
+
+  /** Reduces all elements, and waits for the value. */
+  public Object reduce(int kernel, Object identity, @Nullable Object... arguments) {
+    return patterns.reduce(kernel, identity, arguments);
+  }
+
+  /** Queues the reduction of all elements into an array of one. */
+  public void reduceInto(
+      int kernel, DeviceArray<?> result, Object identity, @Nullable Object... arguments) {
+    patterns.reduceInto(kernel, result, identity, arguments);
+  }
+
+  /** Queues a reduction along one dimension. */
+  public DeviceArray<?> reduceAlong(
+      int kernel,
+      @Nullable DeviceArray<?> result,
+      int axis,
+      Object identity,
+      @Nullable Object... arguments) {
+    return patterns.reduceAlong(kernel, result, axis, identity, arguments);
+  }
+
+  /** Queues a scan. */
+  public DeviceArray<?> scan(
+      int kernel,
+      @Nullable DeviceArray<?> result,
+      boolean inclusive,
+      Object identity,
+      @Nullable DeviceArray<?> values) {
+    return patterns.scan(kernel, result, inclusive, identity, values);
   }
 
   /** On the JVM, the team of the thread that is starting. */
@@ -208,13 +240,13 @@ public final class LauncherSupport {
     }
 
     /** Runs a team kernel to its end, and reduces the teams' values. */
-    public Object reduce(Patterns patterns, Object identity) {
-      return pending.reduceTeams(patterns, identity, null).orElseThrow();
+    public Object reduce(LauncherSupport launcher, Object identity) {
+      return pending.reduceTeams(launcher.patterns, identity, null).orElseThrow();
     }
 
     /** Queues a team kernel, and the reduction of the teams' values into an array of one. */
-    public void reduceInto(Patterns patterns, DeviceArray<?> result, Object identity) {
-      pending.reduceTeams(patterns, identity, result);
+    public void reduceInto(LauncherSupport launcher, DeviceArray<?> result, Object identity) {
+      pending.reduceTeams(launcher.patterns, identity, result);
     }
   }
 }

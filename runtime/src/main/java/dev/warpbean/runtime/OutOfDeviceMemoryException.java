@@ -17,9 +17,9 @@ public final class OutOfDeviceMemoryException extends DeviceException {
             + (askedBytes == Long.MAX_VALUE ? "more than " : "")
             + askedBytes
             + " bytes, with "
-            + usage.held()
+            + usage.heldBytes()
             + " held by arrays and "
-            + usage.free()
+            + usage.freeBytes()
             + " free. "
             + remedy);
     this.askedBytes = askedBytes;

@@ -16,10 +16,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The maps, reductions and scans of one launcher. Only generated code calls this; see {@link
- * LauncherSupport}. Where {@code result} is null, a method makes the array.
+ * The maps, reductions and scans of one launcher. Where {@code result} is null, a method makes the
+ * array.
  */
-public final class Patterns {
+final class Patterns {
   private static final int LOOKBACK_RADIX = 32;
 
   private final Stream stream;
@@ -33,8 +33,7 @@ public final class Patterns {
   }
 
   /** Queues a map. */
-  public DeviceArray<?> map(
-      int kernel, @Nullable DeviceArray<?> result, @Nullable Object... arguments) {
+  DeviceArray<?> map(int kernel, @Nullable DeviceArray<?> result, @Nullable Object... arguments) {
     KernelInfo map = kernels[kernel];
     Inputs inputs = Inputs.of(map.spec, 1, false, arguments, this);
     Shape shape = result == null ? inputs.shape() : result.view.shape();
@@ -59,7 +58,7 @@ public final class Patterns {
   }
 
   /** Reduces all elements, and waits for the value. */
-  public Object reduce(int kernel, Object identity, @Nullable Object... arguments) {
+  Object reduce(int kernel, Object identity, @Nullable Object... arguments) {
     device().refuseInCapture("A reduction that returns its value");
     try (Plan plan = plan()) {
       DeviceArray<?> total = planTotal(plan, kernel, null, identity, arguments);
@@ -69,7 +68,7 @@ public final class Patterns {
   }
 
   /** Queues the reduction of all elements into an array of one. */
-  public void reduceInto(
+  void reduceInto(
       int kernel, DeviceArray<?> result, Object identity, @Nullable Object... arguments) {
     try (Plan plan = plan()) {
       planTotal(plan, kernel, result, identity, arguments);
@@ -78,7 +77,7 @@ public final class Patterns {
   }
 
   /** Queues a reduction along one dimension, which counts from the end if it is negative. */
-  public DeviceArray<?> reduceAlong(
+  DeviceArray<?> reduceAlong(
       int kernel,
       @Nullable DeviceArray<?> result,
       int axis,
@@ -112,7 +111,7 @@ public final class Patterns {
   }
 
   /** Queues a scan over all elements, row after row. */
-  public DeviceArray<?> scan(
+  DeviceArray<?> scan(
       int kernel,
       @Nullable DeviceArray<?> result,
       boolean inclusive,

@@ -78,7 +78,7 @@ class DriverFailureTest {
         .hasMessageStartingWith(
             "Out of device memory on Fake GPU: asked for 786432 bytes, with 262144 held by arrays"
                 + " and 782312 free.");
-    assertThat(device.memory().cached()).isZero();
+    assertThat(device.memory().cachedBytes()).isZero();
     assertThat(kept.toArray()).containsOnly(0);
     assertThat(device.bytes(2 * QUARTER).toArray()).containsOnly(0);
   }
@@ -99,7 +99,7 @@ class DriverFailureTest {
     device.bytes(3 * QUARTER).close();
     driver.needRoom.add(call);
     device.newStream().capture(() -> {}).replay();
-    assertThat(device.memory().cached()).isZero();
+    assertThat(device.memory().cachedBytes()).isZero();
   }
 
   @Test
@@ -158,7 +158,7 @@ class DriverFailureTest {
       assertThatThrownBy(() -> device.copyOf(new int[5])).hasMessageStartingWith(call + " failed");
     }
     driver.errors.clear();
-    assertThat(device.memory().held()).isZero();
+    assertThat(device.memory().heldBytes()).isZero();
     assertThat(device.copyOf(new int[] {1, 2}).toArray()).containsExactly(1, 2);
   }
 

@@ -2,6 +2,7 @@ package dev.warpbean.maven.internal;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,10 +68,33 @@ public record Architectures(List<String> targets) {
         targets.stream().map(target -> target.replace("compute_", "sm_")).distinct().toList());
   }
 
-  List<String> arguments() {
-    return targets.stream()
-        .map(target -> "-gencode=arch=" + target.replace("sm_", "compute_") + ",code=" + target)
+  /** Such as {@code 90} or {@code 90a}. */
+  static String number(String target) {
+    return target.substring(target.indexOf('_') + 1);
+  }
+
+  /** Each needs PTX of its own. */
+  List<String> numbers() {
+    return targets.stream().map(Architectures::number).distinct().toList();
+  }
+
+  static List<String> newerThan(String number, List<String> known) {
+    return known.stream()
+        .map(Architectures::number)
+        .filter(other -> value(other) > value(number))
+        .sorted(Comparator.comparingInt(Architectures::value))
         .toList();
+  }
+
+  /** As a setting, with {@code oldest} in place of all before it. */
+  String from(String oldest) {
+    Set<String> kept = new LinkedHashSet<>(List.of("sm_" + oldest));
+    targets.stream().filter(target -> value(number(target)) >= value(oldest)).forEach(kept::add);
+    return String.join(",", kept);
+  }
+
+  private static int value(String number) {
+    return Integer.parseInt(number.replaceFirst("[a-z]$", ""));
   }
 
   @Override

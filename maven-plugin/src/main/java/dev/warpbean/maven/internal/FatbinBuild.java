@@ -1,18 +1,19 @@
 package dev.warpbean.maven.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -22,151 +23,163 @@ import java.util.zip.CRC32C;
 /**
  * Gives each kernel file a fatbin and a stamp, running nvcc only for inputs that it has not seen.
  *
- * @param userHeaders the folder of the project's own headers, which need not exist
  * @param cache keeps fatbins by their inputs, because javac rewrites its output after any edit
+ * @param sourceRoots where the Java files are, for messages
  */
 public record FatbinBuild(
     Nvcc nvcc,
-    Architectures architectures,
-    Path userHeaders,
+    Settings settings,
     Path cache,
-    Consumer<String> info,
-    Consumer<String> warning) {
-  public void run(List<KernelFile> files) throws BuildException, IOException {
-    Files.createDirectories(cache);
-    String shared = nvcc.version() + Folders.fingerprint(userHeaders);
-    Map<KernelFile, Path> cached = new LinkedHashMap<>();
+    int threads,
+    List<Path> sourceRoots,
+    Consumer<String> progress) {
+  /** nvcc reads these. */
+  private static final List<String> VARIABLES =
+      List.of("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN");
+
+  /** One file's outcome. It is {@code fresh} if this build has compiled it. */
+  public record Built(
+      KernelFile file, Architectures architectures, CacheEntry entry, boolean fresh) {}
+
+  private interface Step {
+    void run() throws BuildException, IOException;
+  }
+
+  public List<Built> run(List<KernelFile> files) throws BuildException, IOException {
+    List<Built> all = new ArrayList<>();
+    Map<Built, SourceFiles> stale = new LinkedHashMap<>();
     for (KernelFile file : files) {
-      cached.put(
-          file,
-          cache.resolve(
-              Folders.hash((shared + call(file).commands() + file.sourceHash()).getBytes(UTF_8))
-                  + ".fatbin"));
+      NvccCall call = NvccCall.of(file, settings);
+      SourceFiles sources = file.sources(settings.includes());
+      String inputs =
+          nvcc.version()
+              + VARIABLES.stream().map(System::getenv).toList()
+              + call.describe()
+              + sources.hash();
+      CacheEntry entry = new CacheEntry(cache.resolve(Folders.hash(inputs.getBytes(UTF_8))));
+      Built built = new Built(file, call.architectures(), entry, !entry.exists());
+      all.add(built);
+      if (built.fresh) {
+        Files.deleteIfExists(file.file(".stamp"));
+        Files.deleteIfExists(file.file(".fatbin"));
+        stale.put(built, sources);
+      } else {
+        install(built);
+      }
     }
-    ExecutorService pool = Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
+    compile(stale);
+    for (Path old : Folders.list(cache, "*")) {
+      if (all.stream().noneMatch(built -> built.entry.folder().equals(old))) {
+        Folders.delete(old);
+      }
+    }
+    return all;
+  }
+
+  /** Goes on after a failure, so that one build shows them all. */
+  private void compile(Map<Built, SourceFiles> stale) throws BuildException, IOException {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    List<Compilation> open = new ArrayList<>();
     try {
-      List<Future<Path>> builds = new ArrayList<>();
-      cached.forEach(
-          (file, fatbin) ->
-              builds.add(
-                  pool.submit(
-                      () -> install(file, Files.exists(fatbin) ? fatbin : compile(file, fatbin)))));
-      for (Future<Path> build : builds) {
-        await(build);
+      List<CompletableFuture<Void>> builds = new ArrayList<>();
+      for (Map.Entry<Built, SourceFiles> each : stale.entrySet()) {
+        Built built = each.getKey();
+        open.add(
+            new Compilation(
+                nvcc,
+                NvccCall.of(built.file, settings),
+                new NvccMessages(built.file, each.getValue(), sourceRoots)));
+        builds.add(
+            start(built, open.get(open.size() - 1), open.size() + " of " + stale.size(), pool));
+      }
+      List<String> failures = new ArrayList<>();
+      for (CompletableFuture<Void> build : builds) {
+        failureOf(build).ifPresent(failures::add);
+      }
+      if (!failures.isEmpty()) {
+        throw new BuildException(String.join("\n", failures));
       }
     } finally {
       pool.shutdownNow();
-    }
-    for (Path old : Folders.contents(cache)) {
-      if (!cached.containsValue(old)
-          && !old.equals(cache)
-          && cached.values().stream().map(FatbinBuild::signaturesOf).noneMatch(old::equals)) {
-        Files.delete(old);
+      for (Compilation compilation : open) {
+        compilation.close();
       }
     }
   }
 
-  /**
-   * nvcc hands paths to a shell of its own, which mangles some. So it works on copies, under plain
-   * relative names, and only a finished fatbin is moved into the cache.
-   */
-  private Path compile(KernelFile file, Path fatbin) throws BuildException, IOException {
-    info.accept("Compiling " + file.name() + " for " + call(file).architectures());
-    Path work = Files.createTempDirectory("warpbean");
-    try {
-      stageSource(file, work);
-      Folders.copy(userHeaders, work.resolve(NvccCall.USER_HEADERS));
-      for (List<String> command : call(file).commands()) {
-        String output = nvcc.run(command, work);
-        if (!output.isEmpty()) {
-          warning.accept("nvcc on " + file.name() + ":\n" + output);
-        }
-      }
-      Files.writeString(
-          signaturesOf(fatbin),
-          file.handWritten() == null
-              ? ""
-              : PtxSignatures.of(
-                  new String(Files.readAllBytes(work.resolve(NvccCall.PTX)), UTF_8)));
-      Path partial =
-          Files.copy(
-              work.resolve(NvccCall.OUTPUT),
-              fatbin.resolveSibling(fatbin.getFileName() + ".partial"),
-              StandardCopyOption.REPLACE_EXISTING);
-      return Files.move(partial, fatbin, StandardCopyOption.ATOMIC_MOVE);
-    } catch (BuildException e) {
-      throw new BuildException(
-          "Cannot compile "
-              + Objects.requireNonNullElse(file.handWritten(), file.file(".cu"))
-              + ". "
-              + e.getMessage(),
-          e);
-    } finally {
-      for (Path leftover : Folders.contents(work)) {
-        Files.delete(leftover);
-      }
+  private CompletableFuture<Void> start(
+      Built built, Compilation compilation, String place, Executor pool) throws IOException {
+    compilation.stage();
+    List<String> numbers = built.architectures.numbers();
+    CompletableFuture<?>[] parts = new CompletableFuture<?>[numbers.size()];
+    for (int i = 0; i < parts.length; i++) {
+      String number = numbers.get(i);
+      parts[i] =
+          CompletableFuture.runAsync(
+              unchecked(
+                  () -> {
+                    if (number.equals(numbers.get(0))) {
+                      progress.accept(
+                          "Compiling "
+                              + built.file.name()
+                              + " for "
+                              + built.architectures
+                              + " ("
+                              + place
+                              + ")");
+                    }
+                    compilation.compile(number);
+                  }),
+              pool);
     }
-  }
-
-  private static void stageSource(KernelFile file, Path work) throws IOException {
-    Path original = file.handWritten();
-    if (original == null) {
-      Folders.copy(file.folder().resolve("warpbean"), work.resolve("warpbean"));
-      Files.copy(file.file(".cu"), work.resolve(NvccCall.SOURCE));
-      return;
-    }
-    // Through an include, nvcc's messages and Nsight name the file itself, and its own includes
-    // resolve.
-    Path root = original;
-    for (int depth = Path.of(file.name()).getNameCount(); depth > 0; depth--) {
-      root = requireNonNull(root.getParent());
-    }
-    Folders.copy(root, work.resolve(NvccCall.HAND_WRITTEN));
-    Files.writeString(
-        work.resolve(NvccCall.SOURCE),
-        "#include \"" + NvccCall.HAND_WRITTEN + "/" + file.name() + ".cu\"\n");
-  }
-
-  private static Path signaturesOf(Path fatbin) {
-    return fatbin.resolveSibling(fatbin.getFileName() + ".signatures");
-  }
-
-  private NvccCall call(KernelFile file) {
-    return new NvccCall(
-        file.deviceLink() ? architectures.asMachineCode() : architectures,
-        file.deviceLink(),
-        file.handWritten() != null);
+    return CompletableFuture.allOf(parts)
+        .thenRun(
+            unchecked(
+                () -> {
+                  compilation.finish(built.entry);
+                  install(built);
+                }));
   }
 
   /** The stamp is what the runtime checks the fatbin against. */
-  private Path install(KernelFile file, Path fatbin) throws IOException {
-    byte[] image = Files.readAllBytes(fatbin);
+  private void install(Built built) throws IOException {
+    byte[] image = Files.readAllBytes(built.entry.fatbin());
     CRC32C checksum = new CRC32C();
     checksum.update(image);
     String stamp =
         String.join(
             "\n",
-            "architectures=" + call(file).architectures(),
+            "architectures=" + built.architectures,
             "bytes=" + image.length,
             "crc32c=" + Long.toHexString(checksum.getValue()),
             "format=1",
             "nvcc=" + nvcc.version(),
-            "source=" + file.sourceHash(),
-            Files.readString(signaturesOf(fatbin)));
-    Folders.writeIfChanged(file.file(".fatbin"), image);
-    Folders.writeIfChanged(file.file(".stamp"), stamp.getBytes(UTF_8));
-    return fatbin;
+            "source=" + built.file.sourceHash(),
+            Files.readString(built.entry.signatures()));
+    Folders.writeIfChanged(built.file.file(".fatbin"), image);
+    Folders.writeIfChanged(built.file.file(".stamp"), stamp.getBytes(UTF_8));
   }
 
-  private static void await(Future<Path> build) throws BuildException, IOException {
+  private static Runnable unchecked(Step step) {
+    return () -> {
+      try {
+        step.run();
+      } catch (BuildException | IOException e) {
+        throw new CompletionException(e);
+      }
+    };
+  }
+
+  private static Optional<String> failureOf(Future<Void> build) throws BuildException, IOException {
     try {
       build.get();
+      return Optional.empty();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new BuildException("Interrupted while nvcc ran.", e);
     } catch (ExecutionException e) {
       if (e.getCause() instanceof BuildException failure) {
-        throw failure;
+        return Optional.ofNullable(failure.getMessage());
       }
       throw new IOException(e.getCause());
     }

@@ -1,14 +1,14 @@
 package dev.warpbean.maven.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,24 +28,23 @@ final class Folders {
     }
   }
 
-  static String fingerprint(Path folder) throws IOException {
-    StringBuilder fingerprint = new StringBuilder();
-    for (Path file : contents(folder)) {
-      if (Files.isRegularFile(file)) {
-        fingerprint.append(folder.relativize(file)).append(hash(Files.readAllBytes(file)));
+  /** What is directly in a folder. */
+  static List<Path> list(Path folder, String glob) throws IOException {
+    List<Path> files = new ArrayList<>();
+    if (Files.isDirectory(folder)) {
+      try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, glob)) {
+        matches.forEach(files::add);
       }
     }
-    return fingerprint.toString();
+    Collections.sort(files);
+    return files;
   }
 
-  static void copy(Path folder, Path target) throws IOException {
-    for (Path file : contents(folder)) {
-      if (Files.isRegularFile(file)) {
-        Path copy = target.resolve(folder.relativize(file));
-        Files.createDirectories(requireNonNull(copy.getParent()));
-        Files.copy(file, copy, StandardCopyOption.REPLACE_EXISTING);
-      }
+  static void delete(Path fileOrFolder) throws IOException {
+    for (Path file : contents(fileOrFolder)) {
+      Files.delete(file);
     }
+    Files.deleteIfExists(fileOrFolder);
   }
 
   /** A new timestamp would make Maven rebuild the jar and all that depends on it. */

@@ -1,6 +1,5 @@
 package dev.warpbean.maven.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
@@ -20,10 +19,11 @@ public final class HandWrittenFiles {
   private HandWrittenFiles() {}
 
   /** Also deletes what is left of files that are gone. */
-  public static List<KernelFile> findIn(Path sources, Path classes) throws IOException {
+  public static List<KernelFile> findIn(Path sources, Path classes, List<Path> includes)
+      throws IOException {
     Path output = classes.resolve("META-INF").resolve("warpbean").resolve("cuda");
     List<KernelFile> files = new ArrayList<>();
-    String all = Folders.fingerprint(sources);
+
     for (Path source : Folders.contents(sources)) {
       String name = sources.relativize(source).toString().replace(File.separatorChar, '/');
       if (Files.isRegularFile(source) && name.endsWith(ENDING)) {
@@ -31,7 +31,7 @@ public final class HandWrittenFiles {
             new KernelFile(
                 output,
                 name.substring(0, name.length() - ENDING.length()),
-                Folders.hash((name + all).getBytes(UTF_8)),
+                SourceFiles.of(source, sources, SourceFiles.HAND_WRITTEN, includes).hash(),
                 false,
                 source);
         Files.createDirectories(requireNonNull(file.file(ENDING).getParent()));

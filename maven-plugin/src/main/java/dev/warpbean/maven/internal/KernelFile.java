@@ -1,12 +1,12 @@
 package dev.warpbean.maven.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ public record KernelFile(
   public static List<KernelFile> findIn(Path classes) throws BuildException, IOException {
     Path folder = classes.resolve("META-INF").resolve("warpbean");
     List<KernelFile> files = new ArrayList<>();
-    for (Path manifest : list(folder, "*" + MANIFEST)) {
+    for (Path manifest : Folders.list(folder, "*" + MANIFEST)) {
       Properties entries = read(manifest);
       if (!entries.getProperty("format", "").equals(String.valueOf(FORMAT))) {
         throw new BuildException(
@@ -50,12 +50,23 @@ public record KernelFile(
         Files.deleteIfExists(folder.resolve(withoutEnding(manifest) + ".cu"));
       }
     }
-    for (Path output : list(folder, "*.{fatbin,stamp}")) {
+    for (Path output : Folders.list(folder, "*.{fatbin,stamp}")) {
       if (!Files.exists(folder.resolve(withoutEnding(output) + MANIFEST))) {
         Files.delete(output);
       }
     }
     return files;
+  }
+
+  SourceFiles sources(List<Path> includes) throws IOException {
+    if (handWritten == null) {
+      return SourceFiles.of(file(".cu"), folder, SourceFiles.GENERATED, includes);
+    }
+    Path root = handWritten;
+    for (int depth = Path.of(name).getNameCount(); depth > 0; depth--) {
+      root = requireNonNull(root.getParent());
+    }
+    return SourceFiles.of(handWritten, root, SourceFiles.HAND_WRITTEN, includes);
   }
 
   Path file(String ending) {
@@ -72,16 +83,5 @@ public record KernelFile(
 
   private static String withoutEnding(Path file) {
     return file.getFileName().toString().replaceFirst("\\.[a-z]+$", "");
-  }
-
-  private static List<Path> list(Path folder, String glob) throws IOException {
-    List<Path> files = new ArrayList<>();
-    if (Files.isDirectory(folder)) {
-      try (DirectoryStream<Path> matches = Files.newDirectoryStream(folder, glob)) {
-        matches.forEach(files::add);
-      }
-    }
-    Collections.sort(files);
-    return files;
   }
 }

@@ -1,6 +1,7 @@
 package dev.warpbean.maven.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,62 +9,117 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Runs one nvcc. Arguments reach it as they are, through no shell. */
-public record Nvcc(Path program, String version, List<String> knownArchitectures) {
-  private static final Duration TIME_LIMIT = Duration.ofMinutes(30);
+/**
+ * Runs one nvcc and its tools. Arguments reach them as they are, through no shell.
+ *
+ * @param toolFolders where its tools may be
+ * @param timeLimit for each run
+ */
+public record Nvcc(
+    Path program,
+    String version,
+    List<String> knownArchitectures,
+    List<Path> toolFolders,
+    Duration timeLimit) {
+  private static final Pattern VERSION = Pattern.compile(", V(([0-9]+)\\.[0-9.]+)");
+  private static final Pattern OWN_FOLDER = Pattern.compile("(?m)^#\\$ _HERE_=(.*?)\\s*$");
 
-  public static Nvcc at(Path program) throws BuildException, IOException {
-    Path anywhere = program.toAbsolutePath().getRoot();
-    String banner = run(program, List.of("--version"), anywhere);
-    Matcher version = Pattern.compile(", V(([0-9]+)\\.[0-9.]+)").matcher(banner);
+  /** {@code path} is the folders of the PATH. */
+  public static Nvcc at(Path program, List<Path> path, Duration timeLimit)
+      throws BuildException, IOException {
+    Path real = program.toRealPath();
+    Nvcc unknown = new Nvcc(program.toAbsolutePath(), "", List.of(), List.of(), timeLimit);
+    Path anywhere = real.getRoot();
+    String banner = unknown.run(List.of("--version"), anywhere);
+    Matcher version = VERSION.matcher(banner);
     if (!version.find() || Integer.parseInt(version.group(2)) < 12) {
       throw new BuildException(
           program + " is not the nvcc of CUDA 12 or later. It says:\n" + banner);
     }
+    List<Path> folders = new ArrayList<>(List.of(requireNonNull(real.getParent())));
+    folders.addAll(path);
     return new Nvcc(
-        program,
+        unknown.program,
         version.group(1),
-        run(program, List.of("--list-gpu-code"), anywhere)
+        unknown
+            .run(List.of("--list-gpu-code"), anywhere)
             .lines()
             .map(String::strip)
             .filter(line -> line.startsWith("sm_"))
-            .toList());
+            .toList(),
+        folders,
+        timeLimit);
   }
 
   /** Returns what nvcc printed. */
-  public String run(List<String> arguments, Path folder) throws BuildException, IOException {
+  String run(List<String> arguments, Path folder) throws BuildException, IOException {
     return run(program, arguments, folder);
   }
 
-  private static String run(Path program, List<String> arguments, Path folder)
+  String runTool(String name, List<String> arguments, Path folder)
       throws BuildException, IOException {
-    List<String> command = new ArrayList<>(List.of(program.toAbsolutePath().toString()));
+    return run(
+        tool(name)
+            .orElseThrow(
+                () ->
+                    new BuildException(
+                        "There is no "
+                            + name
+                            + " beside "
+                            + program
+                            + ". Install the whole of nvcc.")),
+        arguments,
+        folder);
+  }
+
+  /** Where nvcc is a script that leads to the real one, that one's folder comes before the PATH. */
+  Optional<Path> tool(String name) throws BuildException, IOException {
+    String file = program.toString().endsWith(".exe") ? name + ".exe" : name;
+    List<Path> folders = new ArrayList<>(toolFolders);
+    if (!Files.isExecutable(folders.get(0).resolve(file))) {
+      OWN_FOLDER
+          .matcher(run(List.of("--dryrun", "-ptx", NvccCall.SOURCE), folders.get(0)))
+          .results()
+          .findFirst()
+          .ifPresent(own -> folders.add(0, Path.of(own.group(1))));
+    }
+    return folders.stream()
+        .map(each -> each.resolve(file).toAbsolutePath())
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private String run(Path tool, List<String> arguments, Path folder)
+      throws BuildException, IOException {
+    List<String> command = new ArrayList<>(List.of(tool.toString()));
     command.addAll(arguments);
     Path log = Files.createTempFile("nvcc", ".log");
     Process process = null;
     try {
-      ProcessBuilder builder = new ProcessBuilder(command);
-      // Line information holds absolute paths. This name for the folder keeps its real one out of
-      // them.
-      builder.environment().put("PWD", "/proc/self/cwd");
       process =
-          builder
+          new ProcessBuilder(command)
               .directory(folder.toFile())
               .redirectErrorStream(true)
               .redirectOutput(log.toFile())
               .start();
-      if (!process.waitFor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)) {
+      process.getOutputStream().close();
+      if (!process.waitFor(timeLimit.toSeconds(), TimeUnit.SECONDS)) {
         throw new BuildException(
-            "nvcc did not finish in " + TIME_LIMIT.toMinutes() + " minutes: " + command);
+            tool.getFileName()
+                + " did not finish in "
+                + timeLimit.toSeconds()
+                + " seconds, and was stopped. If it only needs longer, raise -Dcuda.timeout.");
       }
       String output = new String(Files.readAllBytes(log), UTF_8).strip();
       if (process.exitValue() != 0) {
         throw new BuildException(
-            "nvcc failed with status "
+            tool.getFileName()
+                + " failed with status "
                 + process.exitValue()
                 + ":\n"
                 + output

@@ -1,49 +1,105 @@
 package dev.warpbean.maven.internal;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The nvcc runs that make one fatbin, in a folder that holds the source and all its headers. */
-record NvccCall(Architectures architectures, boolean deviceLink, boolean withPtx) {
+/**
+ * The commands that make one fatbin, in a folder that holds its sources. They are nvcc's own steps,
+ * taken one by one so that the PTX can be {@linkplain Ptx#portable made portable} on the way.
+ */
+record NvccCall(Settings settings, List<String> options, boolean links) {
   static final String SOURCE = "kernels.cu";
-  static final String OUTPUT = "kernels.fatbin";
-  static final String PTX = "kernels.ptx";
-  static final String HAND_WRITTEN = "cuda";
-  static final String USER_HEADERS = "include";
+  static final String DEFINES = "defines.h";
+  static final String FATBIN = "kernels.fatbin";
 
-  List<List<String>> commands() {
-    List<String> compile = List.of("-std=c++17", "-lineinfo", "-I" + USER_HEADERS, SOURCE);
-    if (withPtx) {
-      List<String> ptx =
-          new ArrayList<>(
-              List.of(
-                  "-ptx",
-                  "-o",
-                  PTX,
-                  "-w",
-                  "-arch=" + architectures.targets().get(0).replace("sm_", "compute_")));
-      ptx.addAll(compile);
-      return List.of(command(compile, "-fatbin", "-o", OUTPUT), ptx);
-    } else if (!deviceLink) {
-      return List.of(command(compile, "-fatbin", "-o", OUTPUT));
-    }
-    // A relocatable fatbin that has not been linked loads, but has no kernels in it. Neither has a
-    // linked one, unless nvlink is told to keep the kernels that no host code mentions.
-    return List.of(
-        command(compile, "-dc", "-o", "kernels.o"),
-        command(
-            List.of("kernels.o", "-lcudadevrt"),
-            "-dlink",
-            "-Xnvlink=-ignore-host-info",
-            "-fatbin",
-            "-o",
-            OUTPUT));
+  static NvccCall of(KernelFile file, Settings settings) {
+    return new NvccCall(settings, settings.optionsFor(file), settings.links(file));
   }
 
-  private List<String> command(List<String> inputs, String... action) {
-    List<String> command = new ArrayList<>(List.of(action));
-    command.addAll(architectures.arguments());
-    command.addAll(inputs);
+  Architectures architectures() {
+    return links ? settings.architectures().asMachineCode() : settings.architectures();
+  }
+
+  /** The files here are named by the number of their architecture, such as {@code 90a}. */
+  static String ptx(String number) {
+    return "compute_" + number + ".ptx";
+  }
+
+  List<String> toPtx(String number) {
+    List<String> command =
+        command("-ptx", "-arch=compute_" + number, "-o", ptx(number), "-include", DEFINES);
+    IntStream.range(0, settings.includes().size())
+        .forEach(i -> command.add("-I" + SourceFiles.includeFolder(i)));
+    if (options.stream().noneMatch(option -> option.matches("--?std(=.*)?"))) {
+      command.add("-std=c++17");
+    }
+    command.add(SOURCE);
+    return command;
+  }
+
+  List<List<String>> toMachineCode(String number) {
+    String target = "-arch=sm_" + number;
+    if (!links) {
+      return List.of(command("-cubin", target, "-Xptxas=-v", "-o", cubin(number), ptx(number)));
+    }
+    // Relocatable code that has not been linked loads, but has no kernels in it. Neither has linked
+    // code, unless nvlink is told to keep the kernels that no host code mentions.
+    String unlinked = "unlinked_" + cubin(number);
+    return List.of(
+        command("-cubin", target, "-Xptxas=-v", "-o", unlinked, ptx(number)),
+        command(
+            "-dlink",
+            "-cubin",
+            target,
+            "-Xnvlink=-ignore-host-info",
+            "-o",
+            cubin(number),
+            unlinked,
+            "-lcudadevrt"));
+  }
+
+  /** For {@code fatbinary}. */
+  List<String> toFatbin() {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "--create=" + FATBIN, "-64", links ? "-link" : "--cmdline=--generate-line-info"));
+    for (String target : architectures().targets()) {
+      String number = Architectures.number(target);
+      command.add(
+          "--image3=kind="
+              + (target.startsWith("sm_") ? "elf" : "ptx")
+              + ",sm="
+              + number
+              + ",file="
+              + (target.startsWith("sm_") ? cubin(number) : ptx(number)));
+    }
+    return command;
+  }
+
+  /** All that the commands can vary in. */
+  String describe() {
+    return List.of(toPtx("0"), toMachineCode("0"), toFatbin(), settings.definesAsHeader())
+        .toString();
+  }
+
+  private static String cubin(String number) {
+    return "sm_" + number + ".cubin";
+  }
+
+  private List<String> command(String... own) {
+    List<String> command = new ArrayList<>(List.of("-lineinfo"));
+    Path hostCompiler = settings.hostCompiler();
+    if (hostCompiler != null) {
+      command.addAll(List.of("-ccbin", hostCompiler.toAbsolutePath().toString()));
+    }
+    if (links && options.stream().noneMatch(option -> option.matches("-(rdc|-relocatable).*"))) {
+      command.add("-rdc=true");
+    }
+    command.addAll(options);
+    command.addAll(List.of(own));
     return command;
   }
 }

@@ -62,6 +62,11 @@ public record NvccLocator(
         + " GPU), or name one with -Dcuda.nvcc=FILE.";
   }
 
+  /** The folders of the PATH. */
+  public List<Path> path() {
+    return paths("PATH");
+  }
+
   private List<Path> candidates() {
     List<Path> folders = new ArrayList<>();
     for (String variable : List.of("CUDA_HOME", "CUDA_PATH")) {

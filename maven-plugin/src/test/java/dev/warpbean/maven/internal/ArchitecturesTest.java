@@ -20,9 +20,11 @@ class ArchitecturesTest {
 
   @Test
   void aListNamesMachineCodeAndPtx() throws BuildException {
-    assertThat(Architectures.parse(" sm_90a,\n compute_80 ", KNOWN).arguments())
-        .containsExactly(
-            "-gencode=arch=compute_90a,code=sm_90a", "-gencode=arch=compute_80,code=compute_80");
+    Settings settings = Settings.of(Architectures.parse(" sm_90a,\n compute_80 ", KNOWN));
+    assertThat(new NvccCall(settings, List.of(), false).toFatbin())
+        .endsWith(
+            "--image3=kind=elf,sm=90a,file=sm_90a.cubin",
+            "--image3=kind=ptx,sm=80,file=compute_80.ptx");
   }
 
   @ParameterizedTest

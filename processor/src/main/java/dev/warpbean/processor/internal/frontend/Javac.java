@@ -49,9 +49,27 @@ public final class Javac {
   /** Empty under another compiler. */
   public static Optional<Javac> of(ProcessingEnvironment environment) {
     try {
-      return Optional.of(new Javac(environment));
+      return Optional.of(new Javac(unwrapped(environment)));
     } catch (IllegalArgumentException notJavac) {
       return Optional.empty();
+    }
+  }
+
+  /**
+   * IntelliJ's build hands processors a proxy of javac's environment, which {@code Trees} refuses.
+   */
+  private static ProcessingEnvironment unwrapped(ProcessingEnvironment environment) {
+    try {
+      Object inner =
+          Class.forName(
+                  "org.jetbrains.jps.javac.APIWrappers",
+                  true,
+                  environment.getClass().getClassLoader())
+              .getMethod("unwrap", Class.class, Object.class)
+              .invoke(null, ProcessingEnvironment.class, environment);
+      return inner instanceof ProcessingEnvironment own ? own : environment;
+    } catch (ReflectiveOperationException notIntellij) {
+      return environment;
     }
   }
 

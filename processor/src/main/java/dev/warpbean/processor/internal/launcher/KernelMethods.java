@@ -95,13 +95,13 @@ final class KernelMethods {
     } else if (form == Form.INTO) {
       return method
           .addStatement(RuntimeNames.requireResult(result))
-          .addStatement("$L\n.reduceInto(this.support.patterns(), $L, $L)", call, result, identity)
+          .addStatement("$L\n.reduceInto(this.support, $L, $L)", call, result, identity)
           .build();
     }
     TypeName value = TypeName.get(reduction.value().javaType());
     return method
         .returns(value)
-        .addStatement("return ($T) $L\n.reduce(this.support.patterns(), $L)", value, call, identity)
+        .addStatement("return ($T) $L\n.reduce(this.support, $L)", value, call, identity)
         .build();
   }
 

@@ -76,7 +76,7 @@ final class PatternMethods {
     methods.add(
         waiting
             .addStatement(
-                "return ($T) this.support.patterns().reduce($L$L)",
+                "return ($T) this.support.reduce($L$L)",
                 total,
                 index,
                 declare(waiting, withIdentity(inputs)))
@@ -86,7 +86,7 @@ final class PatternMethods {
     String result = declareResult(into);
     methods.add(
         into.addStatement(
-                "this.support.patterns().reduceInto($L, $L$L)",
+                "this.support.reduceInto($L, $L$L)",
                 index,
                 result,
                 declare(into, withIdentity(inputs)))
@@ -105,7 +105,7 @@ final class PatternMethods {
     methods.add(
         making
             .addStatement(
-                "return ($T) this.support.patterns().$L($L, null$L$L)",
+                "return ($T) this.support.$L($L, null$L$L)",
                 array,
                 call,
                 index,
@@ -121,12 +121,7 @@ final class PatternMethods {
     String result = declareResult(into);
     methods.add(
         into.addStatement(
-                "this.support.patterns().$L($L, $L$L$L)",
-                call,
-                index,
-                result,
-                flags,
-                declare(into, inputs))
+                "this.support.$L($L, $L$L$L)", call, index, result, flags, declare(into, inputs))
             .build());
   }
 

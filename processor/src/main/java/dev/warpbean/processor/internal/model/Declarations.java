@@ -14,6 +14,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.RecordComponentElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
@@ -116,11 +117,21 @@ public final class Declarations {
       return element.getRecordComponents().stream().map(Element::asType).toList();
     }
     return element.getRecordComponents().stream()
-        .map(
-            component ->
-                ((ExecutableType) types.asMemberOf(record, component.getAccessor()))
-                    .getReturnType())
+        .map(component -> componentType(record, component))
         .toList();
+  }
+
+  /** ecj has no implicit accessors in the rounds, but has the fields. */
+  private TypeMirror componentType(DeclaredType record, RecordComponentElement component) {
+    if (component.getAccessor() != null) {
+      return ((ExecutableType) types.asMemberOf(record, component.getAccessor())).getReturnType();
+    }
+    return types.asMemberOf(
+        record,
+        ElementFilter.fieldsIn(record.asElement().getEnclosedElements()).stream()
+            .filter(field -> field.getSimpleName().contentEquals(component.getSimpleName()))
+            .findFirst()
+            .orElseThrow());
   }
 
   /** {@code type} and all its supertypes, nearest first. */

@@ -66,7 +66,7 @@ final class Loops {
     Stmt.Loop rewritten =
         walk.survey == null
             ? inside(loop, walk, passes)
-            : walk.survey.repeating(weight, () -> inside(loop, walk, passes));
+            : walk.survey.repeating((double) weight, () -> inside(loop, walk, passes));
     boolean isShort = passes.most().filter(most -> most.compareTo(SHORT_LOOP) <= 0).isPresent();
     if (spare && !isShort && loop.unroll() != 0) {
       rewritten = rewritten.unrolled(1);

@@ -77,7 +77,7 @@ final class Passes {
     facts.assume(walk.peek(loop.condition()), true);
     facts.assumeExact(walk.peek(limit.counter().step()));
     for (Induction other : inductions) {
-      if (other != limit.counter() && other.isLinear()) {
+      if (!other.equals(limit.counter()) && other.isLinear()) {
         follow(other, counter);
       }
     }

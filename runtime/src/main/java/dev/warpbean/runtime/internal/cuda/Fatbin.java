@@ -8,7 +8,9 @@ import java.util.zip.CRC32C;
 
 /** A class's compiled kernels, checked against what the build recorded of them. */
 final class Fatbin {
-  private static final String REBUILD = "Build with cuda:compile where nvcc is installed";
+  private static final String REBUILD =
+      "Give cuda-maven-plugin an execution with <goal>compile</goal> in the pom, and run `mvn"
+          + " package` where nvcc is installed";
 
   private final BuildOutput output;
   final Entries stamp;

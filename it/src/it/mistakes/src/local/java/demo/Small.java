@@ -1,0 +1,14 @@
+package demo;
+
+import dev.warpbean.GpuKernel;
+
+class Small {
+  void method() {
+    class Local {
+      @GpuKernel
+      static void clear(int[] cells) {
+        cells[0] = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,10 @@
+package demo;
+
+import dev.warpbean.GpuKernel;
+
+class Small {
+  @GpuKernel
+  static void clear(int[] cells) {
+    cells[0] = 0;
+  }
+}

@@ -1,0 +1,79 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>demo</groupId>
+  <version>1</version>
+  <artifactId>rebuilds</artifactId>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <warpbean.version>@project.version@</warpbean.version>
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.warpbean</groupId>
+      <artifactId>warpbean-runtime</artifactId>
+      <version>${warpbean.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.auto.service</groupId>
+      <artifactId>auto-service-annotations</artifactId>
+      <version>@auto-service.version@</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>@compiler-plugin.version@</version>
+        <configuration>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>dev.warpbean</groupId>
+              <artifactId>warpbean-processor</artifactId>
+              <version>${warpbean.version}</version>
+            </path>
+            <path>
+              <groupId>com.google.auto.service</groupId>
+              <artifactId>auto-service</artifactId>
+              <version>@auto-service.version@</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <groupId>dev.warpbean</groupId>
+        <artifactId>cuda-maven-plugin</artifactId>
+        <version>${warpbean.version}</version>
+        <configuration>
+          <architectures>sm_90,compute_90</architectures>
+          <includeDirectories>
+            <directory>vendor/my headers</directory>
+          </includeDirectories>
+          <defines>
+            <GREETING>"$(echo), `both` stay text"</GREETING>
+          </defines>
+          <options>
+            <option>-maxrregcount=24</option>
+          </options>
+          <keep>ptx</keep>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+      </plugin>
+    </plugins>
+  </build>
+</project>

@@ -1,0 +1,147 @@
+package dev.warpbean.maven.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+
+/** Makes one file's fatbin in a folder of its own. Its architectures may be compiled at once. */
+final class Compilation implements AutoCloseable {
+  private final Nvcc nvcc;
+  private final KernelFile file;
+  private final NvccCall call;
+  private final NvccMessages messages;
+  private final Path work;
+  private final Map<String, String> logs = new ConcurrentHashMap<>();
+  private final Map<String, BuildException> failures = new ConcurrentHashMap<>();
+
+  Compilation(Nvcc nvcc, NvccCall call, NvccMessages messages) throws IOException {
+    this.nvcc = nvcc;
+    this.file = messages.file();
+    this.call = call;
+    this.messages = messages;
+    this.work = Files.createTempDirectory("warpbean");
+  }
+
+  /**
+   * Through an include, nvcc's messages and Nsight name the file itself, and its own includes
+   * resolve.
+   */
+  void stage() throws IOException {
+    messages.sources().copyTo(work);
+    Files.writeString(
+        work.resolve(NvccCall.SOURCE), "#include \"" + messages.sources().sourceName() + "\"\n");
+    Files.writeString(work.resolve(NvccCall.DEFINES), call.settings().definesAsHeader());
+  }
+
+  /** Any failure waits for {@link #finish}. */
+  void compile(String number) throws IOException {
+    try {
+      if (failures.isEmpty()) {
+        logs.put(number, run(number, call.architectures().targets().contains("sm_" + number)));
+      }
+    } catch (BuildException e) {
+      failures.put(number, e);
+    }
+  }
+
+  /** Once all architectures are done. Only a whole entry ever has its name. */
+  void finish(CacheEntry entry) throws BuildException, IOException {
+    List<String> numbers = call.architectures().numbers();
+    for (String number : numbers) {
+      BuildException failure = failures.get(number);
+      if (failure != null) {
+        throw explained(failure, number);
+      }
+    }
+    nvcc.runTool("fatbinary", call.toFatbin(), work);
+    String log = numbers.stream().map(logs::get).collect(Collectors.joining("\n"));
+    List<String> warnings = new ArrayList<>();
+    for (String number : numbers) {
+      warnings.add(messages.translate(Resources.without(requireNonNull(logs.get(number))), work));
+    }
+    entry.fill(
+        partial -> {
+          Files.copy(work.resolve(NvccCall.FATBIN), partial.fatbin());
+          Files.writeString(partial.log(), log);
+          Files.writeString(
+              partial.warnings(),
+              warnings.stream().distinct().collect(Collectors.joining("\n")).strip());
+          Files.writeString(
+              partial.signatures(),
+              file.handWritten() == null
+                  ? ""
+                  : Ptx.read(work.resolve(NvccCall.ptx(numbers.get(0)))).signatures());
+          for (String number : numbers) {
+            Files.copy(work.resolve(NvccCall.ptx(number)), partial.ptx(number));
+          }
+        });
+  }
+
+  @Override
+  public void close() throws IOException {
+    Folders.delete(work);
+  }
+
+  private String run(String number, boolean machineCode) throws BuildException, IOException {
+    StringBuilder log = new StringBuilder(nvcc.run(call.toPtx(number), work));
+    Path ptx = work.resolve(NvccCall.ptx(number));
+    Files.writeString(ptx, Ptx.read(ptx).portable(work.getFileName().toString()).text());
+    for (List<String> command :
+        machineCode ? call.toMachineCode(number) : List.<List<String>>of()) {
+      log.append('\n').append(nvcc.run(command, work));
+    }
+    return log.toString();
+  }
+
+  private BuildException explained(BuildException failure, String number) throws IOException {
+    String output = String.valueOf(failure.getMessage());
+    String message =
+        "Cannot compile "
+            + file.name()
+            + " for sm_"
+            + number
+            + ". "
+            + messages.translate(Resources.without(output), work);
+    return new BuildException(
+        message
+            + (NvccMessages.suggestsNewerArchitecture(output)
+                ? newerArchitecture(number)
+                : NvccMessages.remedy(output)),
+        failure);
+  }
+
+  /** Asks nvcc, since only it knows where each intrinsic begins. */
+  private String newerArchitecture(String number) throws IOException {
+    List<String> newer = Architectures.newerThan(number, nvcc.knownArchitectures());
+    if (newer.isEmpty() || !compiles(newer.get(newer.size() - 1))) {
+      return "";
+    }
+    int first = 0;
+    while (first < newer.size() - 1 && !compiles(newer.get(first))) {
+      first++;
+    }
+    return "\nIt uses something that sm_"
+        + number
+        + " lacks, and compiles from sm_"
+        + newer.get(first)
+        + " on. Build with -Dcuda.architectures="
+        + call.settings().architectures().from(newer.get(first))
+        + ", or keep the code from older cards with #if __CUDA_ARCH__.";
+  }
+
+  private boolean compiles(String number) throws IOException {
+    try {
+      run(number, true);
+      return true;
+    } catch (BuildException stillFails) {
+      return false;
+    }
+  }
+}

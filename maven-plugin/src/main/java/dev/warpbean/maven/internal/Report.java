@@ -1,0 +1,113 @@
+package dev.warpbean.maven.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Tells what nvcc made: the kernels' resources, its warnings, and listings for reading.
+ *
+ * @param folder for the files, all of which it replaces
+ */
+public record Report(
+    Nvcc nvcc, Path folder, Set<Listing> kept, Consumer<String> info, Consumer<String> warning) {
+  /** What can be kept. */
+  public enum Listing {
+    PTX,
+    SASS
+  }
+
+  public static Set<Listing> parse(String setting) throws BuildException {
+    Set<Listing> kept = EnumSet.noneOf(Listing.class);
+    for (String name :
+        Pattern.compile("[,\\s]+")
+            .splitAsStream(setting.strip())
+            .filter(name -> !name.isEmpty())
+            .toList()) {
+      if (!Set.of("ptx", "sass").contains(name)) {
+        throw new BuildException("cuda.keep takes ptx, sass or both, not \"" + name + "\".");
+      }
+      kept.add(Listing.valueOf(name.toUpperCase(Locale.ROOT)));
+    }
+    return kept;
+  }
+
+  public void write(List<FatbinBuild.Built> files) throws BuildException, IOException {
+    Folders.delete(folder);
+    Files.createDirectories(folder);
+    List<String> table =
+        new ArrayList<>(List.of("kernel\tarchitecture\tregisters\tshared bytes\tspilled bytes"));
+    for (FatbinBuild.Built built : files) {
+      Resources.in(Files.readString(built.entry().log()))
+          .forEach(
+              (symbol, all) -> {
+                tell(symbol, all, built.fresh());
+                all.forEach(
+                    one ->
+                        table.add(
+                            symbol
+                                + "\t"
+                                + one.architecture()
+                                + "\t"
+                                + one.registers()
+                                + "\t"
+                                + one.sharedBytes()
+                                + "\t"
+                                + one.spilledBytes()));
+              });
+      Files.readString(built.entry().warnings()).lines().forEach(warning);
+      keep(built);
+    }
+    Files.write(folder.resolve("resources.tsv"), table);
+    if (kept.contains(Listing.SASS) && nvcc.tool("cuobjdump").isEmpty()) {
+      warning.accept("There is no cuobjdump beside nvcc or on the PATH, so no SASS was kept.");
+    }
+    if (!kept.isEmpty()) {
+      info.accept("The listings are in " + folder);
+    }
+  }
+
+  private void tell(String symbol, List<Resources> all, boolean fresh) {
+    if (fresh) {
+      info.accept("  " + symbol + ": " + Resources.describe(all));
+    }
+    List<Resources> spilling = all.stream().filter(one -> one.spilledBytes() > 0).toList();
+    if (!spilling.isEmpty()) {
+      warning.accept(
+          symbol
+              + " spills registers to memory, in bytes: "
+              + spilling.stream()
+                  .map(one -> one.spilledBytes() + " on " + one.architecture())
+                  .collect(Collectors.joining(", "))
+              + ". Keep fewer values at once, or ask for a smaller block or fewer"
+              + " blocksPerMultiprocessor.");
+    }
+  }
+
+  private void keep(FatbinBuild.Built built) throws BuildException, IOException {
+    String name = built.file().name();
+    if (!kept.isEmpty()) {
+      Files.createDirectories(requireNonNull(folder.resolve(name).getParent()));
+    }
+    if (kept.contains(Listing.PTX)) {
+      for (String number : built.architectures().numbers()) {
+        Files.copy(built.entry().ptx(number), folder.resolve(name + "." + NvccCall.ptx(number)));
+      }
+    }
+    if (kept.contains(Listing.SASS) && nvcc.tool("cuobjdump").isPresent()) {
+      Files.writeString(
+          folder.resolve(name + ".sass"),
+          nvcc.runTool("cuobjdump", List.of("-sass", NvccCall.FATBIN), built.entry().folder()));
+    }
+  }
+}
