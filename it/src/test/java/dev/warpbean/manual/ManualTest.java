@@ -38,7 +38,8 @@ class ManualTest {
   @ParameterizedTest
   @MethodSource("pages")
   void eachLinkLeadsToAFileAndToItsHeading(Path page) throws IOException {
-    for (String link : found("\\]\\((?!https?:)([^)\\s]+)\\)", Files.readString(page))) {
+    String prose = Files.readString(page).replaceAll("(?s)```.*?```|`[^`]*`", "");
+    for (String link : found("\\]\\((?!https?:)([^)\\s]+)\\)", prose)) {
       String[] parts = link.split("#");
       Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
       assertThat(target).as(link).exists();

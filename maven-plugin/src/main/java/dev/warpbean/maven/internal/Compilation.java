@@ -1,5 +1,6 @@
 package dev.warpbean.maven.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -9,10 +10,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Makes one file's fatbin in a folder of its own. Its architectures may be compiled at once. */
 final class Compilation implements AutoCloseable {
+  /** nvlink notes its command line in its output, with the toolkit's absolute paths. */
+  private static final Pattern LIBRARY_FOLDERS =
+      Pattern.compile("(-arch sm_[^\\x00]*? )(-L [^\\x00]*)(?= -cpu-arch )");
+
   private final Nvcc nvcc;
   private final KernelFile file;
   private final NvccCall call;
@@ -97,7 +103,19 @@ final class Compilation implements AutoCloseable {
         machineCode ? call.toMachineCode(number) : List.<List<String>>of()) {
       log.append('\n').append(nvcc.run(command, work));
     }
+    if (machineCode && call.links()) {
+      blankLibraryFolders(work.resolve(NvccCall.cubin(number)));
+    }
     return log.toString();
+  }
+
+  /** Spaces keep every offset in the file. */
+  private static void blankLibraryFolders(Path cubin) throws IOException {
+    String blanked =
+        LIBRARY_FOLDERS
+            .matcher(Files.readString(cubin, ISO_8859_1))
+            .replaceAll(found -> "$1" + " ".repeat(found.group(2).length()));
+    Files.writeString(cubin, blanked, ISO_8859_1);
   }
 
   private BuildException explained(BuildException failure, String number) throws IOException {

@@ -85,7 +85,7 @@ record NvccCall(Settings settings, List<String> options, boolean links) {
         .toString();
   }
 
-  private static String cubin(String number) {
+  static String cubin(String number) {
     return "sm_" + number + ".cubin";
   }
 
