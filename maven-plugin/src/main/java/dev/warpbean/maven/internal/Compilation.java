@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,10 @@ final class Compilation implements AutoCloseable {
     Files.writeString(
         work.resolve(NvccCall.SOURCE), "#include \"" + messages.sources().sourceName() + "\"\n");
     Files.writeString(work.resolve(NvccCall.DEFINES), call.settings().definesAsHeader());
+    // ptxas puts each source's date into the line information.
+    for (Path copy : Folders.contents(work)) {
+      Files.setLastModifiedTime(copy, FileTime.fromMillis(0));
+    }
   }
 
   /** Any failure waits for {@link #finish}. */

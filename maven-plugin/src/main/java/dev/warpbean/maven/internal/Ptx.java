@@ -30,6 +30,17 @@ record Ptx(String text) {
   private static final Pattern MODULE_ID =
       Pattern.compile("[0-9a-f]{8}(_10_kernels_cu_)[0-9a-f]{8}");
 
+  /** The same in line information, which spells names as lists of bytes, over several lines. */
+  private static final Pattern MODULE_ID_AS_BYTES;
+
+  static {
+    String separator = "(?:,|\\s+\\.b8\\s+)";
+    String hash = "((?:" + separator + "\\d+){8})";
+    String name =
+        "_10_kernels_cu_".chars().mapToObj(c -> separator + c).collect(Collectors.joining());
+    MODULE_ID_AS_BYTES = Pattern.compile(hash + "(" + name + ")" + hash);
+  }
+
   /** A file as nvcc names it, and a line. */
   record Place(String file, int line) {}
 
@@ -53,7 +64,14 @@ record Ptx(String text) {
                                   : path.lastIndexOf('/') + 1)
                           + "\"");
                 });
-    return new Ptx(MODULE_ID.matcher(relative).replaceAll("00000000$100000000"));
+    return new Ptx(
+        MODULE_ID_AS_BYTES
+            .matcher(MODULE_ID.matcher(relative).replaceAll("00000000$100000000"))
+            .replaceAll(id -> zeroDigits(id.group(1)) + id.group(2) + zeroDigits(id.group(3))));
+  }
+
+  private static String zeroDigits(String bytes) {
+    return bytes.replaceAll("\\b\\d+", String.valueOf((int) '0'));
   }
 
   /** The nearest place at or before a line of the PTX that is in one of the wanted files. */
