@@ -9,30 +9,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Times what only a new process shows: a program's start, and javac. */
 final class ProcessCases {
   private static final String CLASS_PATH = System.getProperty("java.class.path");
-
-  /** A loop with a barrier, shared memory and a helper, so that every pass has work to do. */
-  private static final String KERNEL =
-      """
-      @GpuKernel(block = 64) static void kernel%1$d(float[][] a, float[] x, float[] y, int n) {
-        float[] tile = Shared.floats(64);
-        int row = GlobalIdx.x();
-        float sum = 0;
-        for (int start = 0; start < n; start += 64) {
-          tile[ThreadIdx.x()] = x[start + ThreadIdx.x()];
-          Block.sync();
-          for (int k = 0; k < 64; k++) sum += weighted(a[row], start + k, %1$d) * tile[k];
-          Block.sync();
-        }
-        if (row < y.length) y[row] = sum;
-      }
-      """;
 
   private ProcessCases() {}
 
@@ -81,6 +63,25 @@ final class ProcessCases {
     }
   }
 
+  /** A loop with a barrier, shared memory and a helper, so that every pass has work to do. */
+  private static String kernel(int number) {
+    return """
+    @GpuKernel(block = 64) static void kernel%1$s(float[][] a, float[] x, float[] y, int n) {
+      float[] tile = Shared.floats(64);
+      int row = GlobalIdx.x();
+      float sum = 0;
+      for (int start = 0; start < n; start += 64) {
+        tile[ThreadIdx.x()] = x[start + ThreadIdx.x()];
+        Block.sync();
+        for (int k = 0; k < 64; k++) sum += weighted(a[row], start + k, %1$s) * tile[k];
+        Block.sync();
+      }
+      if (row < y.length) y[row] = sum;
+    }
+    """
+        .formatted(number);
+  }
+
   private static List<String> write(int classes, int kernels, Path folder) throws IOException {
     List<String> files = new ArrayList<>();
     for (int i = 0; i < classes; i++) {
@@ -91,7 +92,7 @@ final class ProcessCases {
               + "static float weighted(float[] row, int at, int weight) { return row[at] * weight;"
               + " }\n"
               + IntStream.range(0, kernels)
-                  .mapToObj(number -> String.format(Locale.ROOT, KERNEL, number))
+                  .mapToObj(ProcessCases::kernel)
                   .collect(Collectors.joining())
               + "}\n";
       files.add(Files.writeString(folder.resolve("Many" + i + ".java"), source).toString());

@@ -87,16 +87,18 @@ final class Results {
 
   String json(String device) {
     return format(
-        "{\n"
-            + "  \"device\": %s,\n"
-            + "  \"java\": %s,\n"
-            + "  \"ratios\": [\n"
-            + "%s\n"
-            + "  ],\n"
-            + "  \"figures\": {\n"
-            + "%s\n"
-            + "  }\n"
-            + "}\n",
+        """
+        {
+          "device": %s,
+          "java": %s,
+          "ratios": [
+        %s
+          ],
+          "figures": {
+        %s
+          }
+        }
+        """,
         quoted(device),
         quoted(Runtime.version().toString()),
         rows.stream()

@@ -23,7 +23,7 @@ public final class Histogram {
   @GpuKernel(block = BINS)
   static void count(byte[] data, int[] counts) {
     int[] own = Shared.ints(BINS);
-    for (long i = GlobalIdx.x(); i < data.length; i += GridDim.x() * BINS) {
+    for (long i = GlobalIdx.x(); i < data.length; i += (long) GridDim.x() * BINS) {
       Atomics.add(own, data[(int) i] & 0xFF, 1);
     }
     Block.sync();

@@ -151,91 +151,94 @@ final class RandomLoops {
     String step =
         indices.oneOf(
             "++", "++", " += 2", " += 4", " += BlockDim.x()", " += GridDim.x() * BlockDim.x()");
-    String farUp =
-        "for (int far = p - 9; far "
-            + indices.oneOf("<", "<=", "+ 2 <")
-            + " p; far += "
-            + indices.oneOf("1", "3", "n");
-    String head =
-        switch (random.nextInt(16)) {
-          case 0 ->
-              "for (int i = "
-                  + bound
-                  + " - 1; i "
-                  + indices.oneOf(">= 0", "> 0", "> " + first)
-                  + "; "
-                  + indices.oneOf("i--", "i -= 2", "i += -3")
-                  + follower
-                  + ") {"
-                  + FUEL;
-          case 1 ->
-              "for (int i = "
-                  + first
-                  + "; i < "
-                  + bound
-                  + "; i += "
-                  + indices.oneOf("n", "p", "b[0]")
-                  + follower
-                  + ") {"
-                  + FUEL;
-          case 2 ->
-              "for (long far = "
-                  + indices.oneOf("0", "t")
-                  + "; far < "
-                  + bound
-                  + "; far"
-                  + step
-                  + ") { int i = (int) far; h += s.get(far);";
-          case 3 ->
-              "for (int i = "
-                  + indices.oneOf("16", "n", "8")
-                  + "; i > 0; "
-                  + indices.oneOf("i >>= 1", "i /= 2")
-                  + ") {";
-          case 4 ->
-              "for (int i = 1; i < "
-                  + indices.oneOf("16", "17", "BlockDim.x()", "p")
-                  + "; "
-                  + indices.oneOf("i *= 2", "i <<= 1")
-                  + ") {"
-                  + FUEL;
-          case 5 ->
-              "for (int i = 0; i < "
-                  + indices.oneOf("a[1]", "b[t]", "m[0][1]")
-                  + "; i++"
-                  + follower
-                  + ") {";
-          case 6, 9 -> farUp + ") { int i = far - p + 9;" + FUEL;
-          case 7 ->
-              "for (int far = p + 9; far "
-                  + indices.oneOf(">", ">=")
-                  + " p; far -= "
-                  + indices.oneOf("1", "4", "n")
-                  + ") { int i = far - p;"
-                  + FUEL;
-          case 8 ->
-              "int far = 0; while ("
-                  + bound
-                  + " > far && "
-                  + indices.condition()
-                  + ") { int i = far; far += 2;";
-          default ->
-              "for (int i = "
-                  + first
-                  + "; i "
-                  + indices.oneOf("<", "<", "<", "<=", "+ 4 <=")
-                  + " "
-                  + bound
-                  + "; i"
-                  + step
-                  + follower
-                  + ") {"
-                  + (first.matches("[01t]") ? "" : FUEL);
-        };
+    String head = head(first, bound, step, follower);
     lines.add(head.replaceAll("\\bi\\b", i).replaceAll("\\bfar\\b", "far" + names));
     indices.variables.add(i);
     statements(1 + random.nextInt(3), depth, true);
     indices.variables.remove(i);
     lines.add("}");
+  }
+
+  private String head(String first, String bound, String step, String follower) {
+    String farUp =
+        "for (int far = p - 9; far "
+            + indices.oneOf("<", "<=", "+ 2 <")
+            + " p; far += "
+            + indices.oneOf("1", "3", "n");
+    return switch (random.nextInt(16)) {
+      case 0 ->
+          "for (int i = "
+              + bound
+              + " - 1; i "
+              + indices.oneOf(">= 0", "> 0", "> " + first)
+              + "; "
+              + indices.oneOf("i--", "i -= 2", "i += -3")
+              + follower
+              + ") {"
+              + FUEL;
+      case 1 ->
+          "for (int i = "
+              + first
+              + "; i < "
+              + bound
+              + "; i += "
+              + indices.oneOf("n", "p", "b[0]")
+              + follower
+              + ") {"
+              + FUEL;
+      case 2 ->
+          "for (long far = "
+              + indices.oneOf("0", "t")
+              + "; far < "
+              + bound
+              + "; far"
+              + step
+              + ") { int i = (int) far; h += s.get(far);";
+      case 3 ->
+          "for (int i = "
+              + indices.oneOf("16", "n", "8")
+              + "; i > 0; "
+              + indices.oneOf("i >>= 1", "i /= 2")
+              + ") {";
+      case 4 ->
+          "for (int i = 1; i < "
+              + indices.oneOf("16", "17", "BlockDim.x()", "p")
+              + "; "
+              + indices.oneOf("i *= 2", "i <<= 1")
+              + ") {"
+              + FUEL;
+      case 5 ->
+          "for (int i = 0; i < "
+              + indices.oneOf("a[1]", "b[t]", "m[0][1]")
+              + "; i++"
+              + follower
+              + ") {";
+      case 6, 9 -> farUp + ") { int i = far - p + 9;" + FUEL;
+      case 7 ->
+          "for (int far = p + 9; far "
+              + indices.oneOf(">", ">=")
+              + " p; far -= "
+              + indices.oneOf("1", "4", "n")
+              + ") { int i = far - p;"
+              + FUEL;
+      case 8 ->
+          "int far = 0; while ("
+              + bound
+              + " > far && "
+              + indices.condition()
+              + ") { int i = far; far += 2;";
+      default ->
+          "for (int i = "
+              + first
+              + "; i "
+              + indices.oneOf("<", "<", "<", "<=", "+ 4 <=")
+              + " "
+              + bound
+              + "; i"
+              + step
+              + follower
+              + ") {"
+              + (first.matches("[01t]") ? "" : FUEL);
+    };
   }
 }
