@@ -98,7 +98,12 @@ class CudaBackendTest {
   @Test
   void badBuildOutputsNameTheCauseAndTheRemedy() {
     assertUnusable(
-        MANIFEST, null, null, "Blas.fatbin is missing", "cuda:compile", "-Dwarpbean.device=jvm");
+        MANIFEST,
+        null,
+        null,
+        "Blas.fatbin is missing",
+        "<goal>compile</goal>",
+        "-Dwarpbean.device=jvm");
     assertUnusable(MANIFEST, FATBIN, null, "Blas.stamp is missing");
     assertUnusable(MANIFEST, "12345678", STAMP, "Blas.fatbin is damaged", "mvn clean package");
     assertUnusable(MANIFEST, "123456780", STAMP, "Blas.fatbin is damaged");
@@ -107,7 +112,7 @@ class CudaBackendTest {
         FATBIN,
         STAMP,
         "the fatbin is stale",
-        "cuda:compile");
+        "<goal>compile</goal>");
     assertUnusable(null, FATBIN, STAMP, "Blas.manifest is missing", "processor");
     assertUnusable(MANIFEST.replace("=abc", "=abd"), FATBIN, STAMP, "the manifest is stale");
     assertUnusable(
