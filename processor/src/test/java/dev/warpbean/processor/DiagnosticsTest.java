@@ -98,9 +98,9 @@ class DiagnosticsTest {
         IntUnaryOperator g = x -> x;
         g = x -> x + 1; // VIRTUAL_CALL
         a[0] = even(n);
-        a[0] = (int) System.nanoTime(); // NO_SOURCE
+        a[0] = (int) System.nanoTime(); // JDK_METHOD
         a[0] = foreign(); // NO_SOURCE
-        a[0] = (int) Math.random(); // NO_SOURCE
+        a[0] = (int) Math.random(); // JDK_METHOD
         Thread thread; // UNSUPPORTED_TYPE
         int[] nothing = null; // NULL
         Integer boxed = n;

@@ -162,6 +162,23 @@ class OutputTest {
   }
 
   @Test
+  void codecsAreNamedAsTheManualSays() throws IOException {
+    Compilation compilation =
+        Sources.compileCleanly(
+            Sources.compiler(),
+            Sources.demo(
+                """
+                record BodyState(int a) {} record Vec3D(int a) {} record Vec2Pair(int a) {}
+                enum RGB { RED } record Pair<A, B>(A a, B b) {}
+                @GpuKernel static void k(BodyState a, Vec3D b, Vec2Pair c, Pair<RGB, Long> d) {}
+                """));
+    assertThat(
+            compilation.generatedSourceFile("demo.DemoKernels").orElseThrow().getCharContent(true))
+        .contains(
+            "> BODY_STATE =", "> VEC3D =", "> VEC2_PAIR =", "> RGB_CODEC =", "> PAIR_RGB_LONG =");
+  }
+
+  @Test
   void helpersAreFoundWhateverTheOrderOfFiles() throws IOException {
     JavaFileObject kernel =
         Sources.demo("@GpuKernel static void k(int[] a) { a[0] = Helper.twice(a[0]); }");

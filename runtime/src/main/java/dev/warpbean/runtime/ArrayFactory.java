@@ -14,13 +14,14 @@ public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory 
 
   abstract Allocation allocate(ElementType type, Shape shape, boolean zeroed);
 
-  private Elements.Parts zeros(ElementType type, long[] shape) {
-    return new Elements.Parts(allocate(type, Shape.of(shape), true));
+  private AbstractArray.Parts zeros(ElementType type, long[] shape) {
+    return new AbstractArray.Parts(allocate(type, Shape.of(shape), true));
   }
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Callers match T to the type.
   final <T extends DeviceArray<?>> T upload(ElementType type, Rows rows) {
-    DeviceArray<?> array = DeviceArray.of(new Elements.Parts(allocate(type, rows.shape(), false)));
+    DeviceArray<?> array =
+        DeviceArray.of(new AbstractArray.Parts(allocate(type, rows.shape(), false)));
     try {
       array.write(rows);
       return (T) array;

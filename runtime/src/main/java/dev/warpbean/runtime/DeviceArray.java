@@ -12,7 +12,7 @@ import dev.warpbean.runtime.internal.Shape;
  *
  * @param <A> the matching one-dimensional Java array, such as {@code float[]}
  */
-public abstract sealed class DeviceArray<A> extends Elements<A>
+public abstract sealed class DeviceArray<A> extends AbstractArray<A>
     permits DeviceBooleans,
         DeviceBytes,
         DeviceChars,

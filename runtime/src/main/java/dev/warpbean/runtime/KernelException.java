@@ -5,6 +5,7 @@ import dev.warpbean.runtime.internal.Fault;
 /**
  * A kernel failed. The cause is the exception that Java would have thrown, and its stack trace
  * starts at the kernel's Java line. The device stays usable; what the launch wrote is unspecified.
+ * So this is no {@link DeviceException}.
  */
 public final class KernelException extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -13,7 +13,7 @@ import java.nio.ByteBuffer;
  *
  * @param <A> the matching one-dimensional Java array, such as {@code float[]}
  */
-public final class PinnedArray<A> extends Elements<A> {
+public final class PinnedArray<A> extends AbstractArray<A> {
   private static final int PAGE_BYTES = 4096;
   private static final long MOST_BYTES = (1L << 31) - 2 * PAGE_BYTES;
 

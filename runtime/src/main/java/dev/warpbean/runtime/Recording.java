@@ -49,7 +49,9 @@ final class Recording implements Work.Batch {
 
   void add(Stream target, Work work) {
     if (target != stream) {
-      throw refusal("Work on another stream");
+      throw new IllegalStateException(
+          "Work on another stream cannot be captured in a graph. Queue it on the one that captures;"
+              + " for kernels, make the launcher with on(stream).");
     }
     commands.clear();
     work.addTo(this);
@@ -66,7 +68,7 @@ final class Recording implements Work.Batch {
   }
 
   @Override
-  public void use(Elements<?> array, boolean written) {
+  public void use(AbstractArray<?> array, boolean written) {
     try {
       if (!arrays.containsKey(array.allocation)) {
         array.allocation.hold();

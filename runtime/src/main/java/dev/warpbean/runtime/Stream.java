@@ -160,7 +160,7 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
 
   /** An array with no values yet, which work on this stream is about to fill. */
   DeviceArray<?> temporary(ElementType type, Shape shape) {
-    return DeviceArray.of(new Elements.Parts(device.allocate(type, shape, false, queue)));
+    return DeviceArray.of(new AbstractArray.Parts(device.allocate(type, shape, false, queue)));
   }
 
   void submit(Work work) {

@@ -27,7 +27,7 @@ final class Submission implements Work.Batch {
   }
 
   @Override
-  public void use(Elements<?> array, boolean written) {
+  public void use(AbstractArray<?> array, boolean written) {
     try {
       array.allocation.lend(stream, ticket, written);
     } finally {

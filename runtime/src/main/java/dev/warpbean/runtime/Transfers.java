@@ -22,7 +22,7 @@ final class Transfers {
     };
   }
 
-  static void copy(Elements<?> source, Elements<?> target, Stream stream) {
+  static void copy(AbstractArray<?> source, AbstractArray<?> target, Stream stream) {
     requireUsable(source, "The source", stream.device());
     requireUsable(target, "The target", stream.device());
     requireMatch(source, target);
@@ -53,7 +53,7 @@ final class Transfers {
     }
   }
 
-  static Work direct(Elements<?> source, Elements<?> target) {
+  static Work direct(AbstractArray<?> source, AbstractArray<?> target) {
     return batch -> {
       batch.use(source, false);
       copyHeld(source, target, batch);
@@ -61,7 +61,7 @@ final class Transfers {
   }
 
   /** The caller holds the source until the copy has finished. */
-  private static void copyHeld(Elements<?> source, Elements<?> target, Work.Batch batch) {
+  private static void copyHeld(AbstractArray<?> source, AbstractArray<?> target, Work.Batch batch) {
     batch.use(target, true);
     if (target.length() > 0) {
       batch.copy(source.view, target.view);
@@ -81,7 +81,7 @@ final class Transfers {
     }
   }
 
-  private static void requireMatch(Elements<?> source, Elements<?> target) {
+  private static void requireMatch(AbstractArray<?> source, AbstractArray<?> target) {
     if (!source.view.type().layout().equals(target.view.type().layout())) {
       throw new IllegalArgumentException(
           "The source holds "
@@ -103,7 +103,7 @@ final class Transfers {
     }
   }
 
-  static void requireUsable(Elements<?> array, String subject, Device device) {
+  static void requireUsable(AbstractArray<?> array, String subject, Device device) {
     if (requireNonNull(array, () -> subject + " is null.").isClosed()) {
       throw new IllegalStateException(subject + " is closed.");
     }

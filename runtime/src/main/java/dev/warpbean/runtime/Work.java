@@ -10,6 +10,6 @@ interface Work {
   /** A stream's next ticket, or a graph's next step. */
   interface Batch extends Commands {
     /** Must come before the commands that use the array. */
-    void use(Elements<?> array, boolean written);
+    void use(AbstractArray<?> array, boolean written);
   }
 }

@@ -28,7 +28,10 @@ public record RecordType<R>(
     for (int i = 0; i < count; i++) {
       if (values[from + i] == null) {
         throw new IllegalArgumentException(
-            "A device holds no null, but element " + (from + i) + " is null.");
+            "A device holds no null, but element "
+                + (from + i)
+                + " is null. Fill even an array that is only written, or make one of zeros with"
+                + " device.records(…).");
       }
       encodeOne(values[from + i], buffer, at + i * bytes);
     }

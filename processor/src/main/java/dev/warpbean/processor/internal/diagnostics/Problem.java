@@ -28,7 +28,7 @@ public enum Problem {
       105,
       "A kernel cannot take %s as '%s'.",
       "Use a primitive, an enum or a record of these; or an array of those with up to 3 dimensions;"
-          + " or a Span."),
+          + " or a Span. A Team must be the first parameter."),
   NAME_CLASH(
       106,
       "%s.",
@@ -135,6 +135,11 @@ public enum Problem {
       "This exception cannot be made on the GPU.",
       "Write throw new, with a static or top-level class that takes only text and primitives."),
   TOO_COMPLEX(219, "%s is past the limit of %s.", "Split it into smaller parts."),
+  JDK_METHOD(
+      220,
+      "%s cannot run on the GPU: of the JDK, only Math and the arithmetic of Integer, Float and"
+          + " their kin can, and not Math.random.",
+      "Write it as a loop or a helper of your own, or compute it on the host and pass it in."),
   SHARED_TOO_LARGE(
       301,
       "The kernel's shared arrays take %s bytes, and the limit is 49152.",
@@ -165,9 +170,9 @@ public enum Problem {
       "Use team.scratch() for memory, and a plain kernel for grid barriers and child launches."),
   TEAM_NESTING(
       308,
-      "%s cannot be used in this body, because not all that must call it run the body.",
-      "Only ranges of lanes, oncePerThread and broadcastToLanes nest, and only in a range of"
-          + " threads."),
+      "%s cannot be used here: only some of the team run this lambda, and it needs the others too.",
+      "Move it out of the lambda. Only ranges of lanes, oncePerThread and broadcastToLanes nest,"
+          + " and only in a range of threads."),
   COLLECTIVE_VALUE(
       309,
       "%s cannot pass %s between threads.",

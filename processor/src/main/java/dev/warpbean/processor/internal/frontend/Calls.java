@@ -141,7 +141,7 @@ final class Calls {
     } else if (ref.owner().startsWith("java.")
         && Declarations.has(method, Modifier.STATIC)
         && !JdkMethods.has(ref)) {
-      throw Problem.NO_SOURCE.at(pos, ref.label());
+      throw Problem.JDK_METHOD.at(pos, ref.label());
     }
   }
 

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -27,6 +28,9 @@ import javax.lang.model.type.TypeMirror;
 
 /** Writes a launcher's {@code RecordCodec} constants, and the methods behind them. */
 final class Codecs {
+  private static final Pattern WORD_START =
+      Pattern.compile("(?<=[a-z])(?=[A-Z])|(?<=[0-9])(?=[A-Z][a-z])");
+
   private final Declarations declarations;
   private final TypeSpec.Builder launcher;
   private final NameAllocator fields;
@@ -135,14 +139,18 @@ final class Codecs {
         .addParameter(int.class, "at");
   }
 
-  /** {@code BODY_STATE} for {@code BodyState}, and {@code PAIR_FLOAT_LONG} for a generic record. */
   private static String constantName(DeclaredType type) {
-    String simple = type.asElement().getSimpleName().toString();
-    String own = simple.replaceAll("(?<=[a-z0-9])(?=[A-Z])", "_").toUpperCase(Locale.ROOT);
+    String name = inCapitals(type);
     // A field of the class's own name would hide the class.
-    StringJoiner name = new StringJoiner("_").add(own.equals(simple) ? own + "_CODEC" : own);
+    return type.asElement().getSimpleName().contentEquals(name) ? name + "_CODEC" : name;
+  }
+
+  /** As {@code BODY_STATE}, {@code VEC3D}, and {@code PAIR_FLOAT_LONG} for a generic record. */
+  private static String inCapitals(DeclaredType type) {
+    String words = WORD_START.matcher(type.asElement().getSimpleName()).replaceAll("_");
+    StringJoiner name = new StringJoiner("_").add(words.toUpperCase(Locale.ROOT));
     for (TypeMirror argument : type.getTypeArguments()) {
-      name.add(argument instanceof DeclaredType declared ? constantName(declared) : "ARRAY");
+      name.add(argument instanceof DeclaredType declared ? inCapitals(declared) : "ARRAY");
     }
     return name.toString();
   }

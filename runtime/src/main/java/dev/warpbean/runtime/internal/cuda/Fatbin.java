@@ -9,8 +9,8 @@ import java.util.zip.CRC32C;
 /** A class's compiled kernels, checked against what the build recorded of them. */
 final class Fatbin {
   private static final String REBUILD =
-      "Give cuda-maven-plugin an execution with <goal>compile</goal> in the pom, and run `mvn"
-          + " package` where nvcc is installed";
+      "Give cuda-maven-plugin an execution with <goal>compile</goal> in the pom (test-compile for"
+          + " kernels in tests), and run `mvn package` where nvcc is installed";
 
   private final BuildOutput output;
   final Entries stamp;

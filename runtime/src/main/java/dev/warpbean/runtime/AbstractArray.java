@@ -15,8 +15,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What device arrays and pinned arrays have in common: a shape, copies to and from the host, and
  * closing.
+ *
+ * @param <A> the matching one-dimensional Java array, such as {@code float[]}
  */
-abstract sealed class Elements<A> implements AutoCloseable permits DeviceArray, PinnedArray {
+public abstract sealed class AbstractArray<A> implements AutoCloseable
+    permits DeviceArray, PinnedArray {
   final Allocation allocation;
   final ArrayView view;
 
@@ -24,18 +27,18 @@ abstract sealed class Elements<A> implements AutoCloseable permits DeviceArray, 
   private final Cleaner.@Nullable Cleanable leakWatch;
 
   /** Null for the owner. Being reachable keeps it from being taken for a leak. */
-  private final @Nullable Elements<?> owner;
+  private final @Nullable AbstractArray<?> owner;
 
   private volatile boolean closed;
 
   /** A new array, or with an owner a view of its elements. */
-  record Parts(Allocation allocation, ArrayView view, @Nullable Elements<?> owner) {
+  record Parts(Allocation allocation, ArrayView view, @Nullable AbstractArray<?> owner) {
     Parts(Allocation allocation) {
       this(allocation, allocation.whole, null);
     }
   }
 
-  Elements(Parts parts) {
+  AbstractArray(Parts parts) {
     this.allocation = parts.allocation;
     this.view = parts.view;
     this.owner = parts.owner;
