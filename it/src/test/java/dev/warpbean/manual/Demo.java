@@ -14,7 +14,7 @@ import dev.warpbean.runtime.League;
 import dev.warpbean.runtime.PinnedArray;
 import dev.warpbean.runtime.Stream;
 
-/** The manual's samples that no example or other test holds. They are here to be compiled. */
+/** The manual's samples that no example or other test holds. */
 final class Demo {
   static final CudaKernel SCALE = CudaKernel.of(Demo.class, "demo/scale.cu", "scale");
 
@@ -57,11 +57,15 @@ final class Demo {
                         .reduce(Reducer.sumOfFloats(), column -> a[row][column] * x[column]));
   }
 
-  static float products(
-      DemoKernels kernels, DeviceFloats y, DeviceFloats a, DeviceFloats x, int rows) {
+  static float dot(DemoKernels kernels, DeviceFloats x, DeviceFloats y) {
     float dot = kernels.addOfTimes(0f, x, y);
-    float total = kernels.yAx(League.of(rows / 4).teamSize(4).vectorLength(32), 0f, y, a, x);
-    return dot + total;
+    return dot;
+  }
+
+  static float total(
+      DemoKernels kernels, DeviceFloats y, DeviceFloats a, DeviceFloats x, int rows) {
+    float total = kernels.yAx(League.of((rows + 3) / 4).teamSize(4).vectorLength(32), 0f, y, a, x);
+    return total;
   }
 
   static void byHand(Stream stream, DeviceFloats x, int n) {
