@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildException;
 import dev.warpbean.maven.internal.FatbinBuild;
+import dev.warpbean.maven.internal.Folders;
 import dev.warpbean.maven.internal.HandWrittenFiles;
 import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.Nvcc;
@@ -13,6 +14,8 @@ import dev.warpbean.maven.internal.Report;
 import dev.warpbean.maven.internal.Settings;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -162,6 +165,12 @@ abstract class CudaMojo extends AbstractMojo {
       }
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage(), e);
+    } catch (InvalidPathException e) {
+      throw new MojoFailureException(
+          "This locale cannot spell the file name "
+              + e.getInput()
+              + ". Run Maven in one with UTF-8, as with LC_ALL=C.UTF-8.",
+          e);
     } catch (IOException e) {
       throw new MojoExecutionException("Cannot build the fatbins: " + e, e);
     }
@@ -179,38 +188,43 @@ abstract class CudaMojo extends AbstractMojo {
     List<KernelFile> files = new ArrayList<>(KernelFile.findIn(classes));
     new Setup(project, requireNonNull(execution).getVersion())
         .check(sources, requireNonNull(execution).getLifecyclePhase(), files, getLog()::warn);
-    files.addAll(HandWrittenFiles.findIn(sources.handWritten, classes, includes));
-    if (skip || files.isEmpty()) {
+    if (!Files.isDirectory(sources.handWritten)
+        && !sources.handWritten.endsWith("src/main/cuda")
+        && !sources.handWritten.endsWith("src/test/cuda")) {
       getLog()
-          .info(
-              skip
-                  ? "Skipping nvcc: the kernels will run only on the JVM backend."
-                  : "There are no kernels in " + classes + ".");
+          .warn("The folder for hand-written files, " + sources.handWritten + ", is not there.");
+    }
+    files.addAll(HandWrittenFiles.findIn(sources.handWritten, classes, includes));
+    Path output = Path.of(project.getBuild().getDirectory(), "cuda");
+    Path cache = output.resolve("cache").resolve(classes.getFileName());
+    Path report = output.resolve(classes.getFileName());
+    if (files.isEmpty()) {
+      getLog().info("There are no kernels in " + classes + ".");
+      Folders.delete(cache);
+      Folders.delete(report);
       return;
     }
     Optional<Nvcc> compiler = findNvcc();
-    if (compiler.isPresent()) {
-      Path output = Path.of(project.getBuild().getDirectory(), "cuda");
-      List<FatbinBuild.Built> built =
-          new FatbinBuild(
-                  compiler.get(),
-                  settings(compiler.get(), includes),
-                  output.resolve("cache").resolve(classes.getFileName()),
-                  threads == 0 ? Runtime.getRuntime().availableProcessors() : threads,
-                  sources.java.stream().map(Path::of).toList(),
-                  getLog()::info)
-              .run(files);
-      if (built.stream().noneMatch(FatbinBuild.Built::fresh)) {
-        getLog().info("Nothing to compile: all fatbins are up to date.");
+    if (compiler.isEmpty()) {
+      // An earlier build's may be older than a header, which the runtime could not tell.
+      for (KernelFile file : files) {
+        file.deleteFatbin();
       }
-      new Report(
-              compiler.get(),
-              output.resolve(classes.getFileName()),
-              kept,
-              getLog()::info,
-              getLog()::warn)
-          .write(built);
+      return;
     }
+    List<FatbinBuild.Built> built =
+        new FatbinBuild(
+                compiler.get(),
+                settings(compiler.get(), includes),
+                cache,
+                threads == 0 ? Runtime.getRuntime().availableProcessors() : threads,
+                sources.java.stream().map(Path::of).toList(),
+                getLog()::info)
+            .run(files);
+    if (built.stream().noneMatch(FatbinBuild.Built::fresh)) {
+      getLog().info("Nothing to compile: all fatbins are up to date.");
+    }
+    new Report(compiler.get(), report, kept, getLog()::info, getLog()::warn).write(built);
   }
 
   private List<Path> includes(Sources sources) throws BuildException {
@@ -239,6 +253,10 @@ abstract class CudaMojo extends AbstractMojo {
   }
 
   private Optional<Nvcc> findNvcc() throws BuildException, IOException {
+    if (skip) {
+      getLog().info("Skipping nvcc: the kernels will run only on the JVM backend.");
+      return Optional.empty();
+    }
     NvccLocator locator = NvccLocator.ofThisMachine();
     Optional<Path> found = locator.find(Optional.ofNullable(nvcc).map(File::toPath));
     if (found.isPresent()) {

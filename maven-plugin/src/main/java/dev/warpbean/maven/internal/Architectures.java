@@ -1,5 +1,7 @@
 package dev.warpbean.maven.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,7 +20,10 @@ public record Architectures(List<String> targets) {
   /** Warp matching and independent thread scheduling start with Volta. */
   private static final int OLDEST = 70;
 
-  private static final Pattern TARGET = Pattern.compile("(sm|compute)_([0-9]{2,3})[af]?");
+  private static final Pattern TARGET = Pattern.compile("(sm|compute)_([0-9]{2,3})([af]?)");
+
+  /** The first architecture with each suffix: for its own cards only, and for its family. */
+  private static final Map<String, Integer> FIRST_WITH = Map.of("", OLDEST, "a", 90, "f", 100);
 
   /** {@code known} is what nvcc lists, as {@code sm_NN}. */
   public static Architectures parse(String setting, List<String> known) throws BuildException {
@@ -36,7 +41,9 @@ public record Architectures(List<String> targets) {
       Matcher target = TARGET.matcher(item);
       if (item.equals(ALL_MAJOR)) {
         targets.addAll(allMajor(usable));
-      } else if (target.matches() && usable.contains(Integer.valueOf(target.group(2)))) {
+      } else if (target.matches()
+          && usable.contains(Integer.valueOf(target.group(2)))
+          && exists(target.group(2), target.group(3))) {
         targets.add(item);
       } else {
         throw new BuildException(
@@ -46,10 +53,14 @@ public record Architectures(List<String> targets) {
                 + ALL_MAJOR
                 + ", or sm_NN or compute_NN with NN among "
                 + usable
-                + ".");
+                + ". NN may have an a after it from 90 on, and an f from 100 on.");
       }
     }
     return new Architectures(List.copyOf(targets));
+  }
+
+  private static boolean exists(String number, String suffix) {
+    return value(number) >= requireNonNull(FIRST_WITH.get(suffix));
   }
 
   /** Machine code also runs on the later minor versions of its major one. */
@@ -83,6 +94,15 @@ public record Architectures(List<String> targets) {
         .map(Architectures::number)
         .filter(other -> value(other) > value(number))
         .sorted(Comparator.comparingInt(Architectures::value))
+        .toList();
+  }
+
+  /** Such as {@code 90a}, which has instructions that no other architecture has. */
+  static List<String> specificFrom(String number, List<String> known) {
+    return newerThan(String.valueOf(value(number) - 1), known).stream()
+        .filter(other -> exists(other, "a"))
+        .map(other -> value(other) + "a")
+        .distinct()
         .toList();
   }
 

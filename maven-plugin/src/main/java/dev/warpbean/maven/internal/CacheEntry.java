@@ -1,11 +1,13 @@
 package dev.warpbean.maven.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 
 /** What one compilation made, in a folder that is named by a hash of all that went into it. */
 public record CacheEntry(Path folder) {
@@ -13,8 +15,19 @@ public record CacheEntry(Path folder) {
     void fill(CacheEntry partial) throws IOException;
   }
 
-  boolean exists() {
-    return Files.exists(fatbin());
+  /** A machine that stops may keep a file's name and lose its content. */
+  boolean isWhole() throws IOException {
+    return Files.exists(fatbin())
+        && Files.exists(seal())
+        && Arrays.equals(Files.readAllBytes(seal()), fatbinHash());
+  }
+
+  private byte[] fatbinHash() throws IOException {
+    return Folders.hash(Files.readAllBytes(fatbin())).getBytes(UTF_8);
+  }
+
+  private Path seal() {
+    return folder.resolve("seal");
   }
 
   /** A build that is killed meanwhile leaves only a folder of another name. */
@@ -22,7 +35,9 @@ public record CacheEntry(Path folder) {
     Path partial =
         Files.createTempDirectory(
             Files.createDirectories(requireNonNull(folder.getParent())), "partial");
-    filler.fill(new CacheEntry(partial));
+    CacheEntry filled = new CacheEntry(partial);
+    filler.fill(filled);
+    Files.write(filled.seal(), filled.fatbinHash());
     Folders.delete(folder);
     Files.move(partial, folder, StandardCopyOption.ATOMIC_MOVE);
   }

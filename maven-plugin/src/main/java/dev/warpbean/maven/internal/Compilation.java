@@ -36,14 +36,10 @@ final class Compilation implements AutoCloseable {
     this.work = Files.createTempDirectory("warpbean");
   }
 
-  /**
-   * Through an include, nvcc's messages and Nsight name the file itself, and its own includes
-   * resolve.
-   */
   void stage() throws IOException {
     messages.sources().copyTo(work);
     Files.writeString(
-        work.resolve(NvccCall.SOURCE), "#include \"" + messages.sources().sourceName() + "\"\n");
+        work.resolve(NvccCall.SOURCE), NvccCall.including(messages.sources().sourceName()));
     Files.writeString(work.resolve(NvccCall.DEFINES), call.settings().definesAsHeader());
     // ptxas puts each source's date into the line information.
     for (Path copy : Folders.contents(work)) {
@@ -101,9 +97,7 @@ final class Compilation implements AutoCloseable {
   }
 
   private String run(String number, boolean machineCode) throws BuildException, IOException {
-    StringBuilder log = new StringBuilder(nvcc.run(call.toPtx(number), work));
-    Path ptx = work.resolve(NvccCall.ptx(number));
-    Files.writeString(ptx, Ptx.read(ptx).portable(work.getFileName().toString()).text());
+    StringBuilder log = new StringBuilder(makePtx(number));
     for (List<String> command :
         machineCode ? call.toMachineCode(number) : List.<List<String>>of()) {
       log.append('\n').append(nvcc.run(command, work));
@@ -112,6 +106,18 @@ final class Compilation implements AutoCloseable {
       blankLibraryFolders(work.resolve(NvccCall.cubin(number)));
     }
     return log.toString();
+  }
+
+  /** Also PTX that ptxas has refused is made portable, so that its errors find their source. */
+  private String makePtx(String number) throws BuildException, IOException {
+    Path ptx = work.resolve(NvccCall.ptx(number));
+    try {
+      return nvcc.run(call.toPtx(number), work);
+    } finally {
+      if (Files.exists(ptx)) {
+        Files.writeString(ptx, Ptx.read(ptx).portable(work.getFileName().toString()).text());
+      }
+    }
   }
 
   /** Spaces keep every offset in the file. */
@@ -132,31 +138,11 @@ final class Compilation implements AutoCloseable {
             + number
             + ". "
             + messages.translate(Resources.without(output), work);
+    Remedies remedies =
+        new Remedies(
+            call.settings(), messages.sources(), nvcc.knownArchitectures(), this::compiles);
     return new BuildException(
-        message
-            + (NvccMessages.suggestsNewerArchitecture(output)
-                ? newerArchitecture(number)
-                : NvccMessages.remedy(output)),
-        failure);
-  }
-
-  /** Asks nvcc, since only it knows where each intrinsic begins. */
-  private String newerArchitecture(String number) throws IOException {
-    List<String> newer = Architectures.newerThan(number, nvcc.knownArchitectures());
-    if (newer.isEmpty() || !compiles(newer.get(newer.size() - 1))) {
-      return "";
-    }
-    int first = 0;
-    while (first < newer.size() - 1 && !compiles(newer.get(first))) {
-      first++;
-    }
-    return "\nIt uses something that sm_"
-        + number
-        + " lacks, and compiles from sm_"
-        + newer.get(first)
-        + " on. Build with -Dcuda.architectures="
-        + call.settings().architectures().from(newer.get(first))
-        + ", or keep the code from older cards with #if __CUDA_ARCH__.";
+        message + remedies.of(output, number).map(remedy -> "\n" + remedy).orElse(""), failure);
   }
 
   private boolean compiles(String number) throws IOException {

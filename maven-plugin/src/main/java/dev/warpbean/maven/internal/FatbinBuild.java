@@ -33,10 +33,6 @@ public record FatbinBuild(
     int threads,
     List<Path> sourceRoots,
     Consumer<String> progress) {
-  /** nvcc reads these. */
-  private static final List<String> VARIABLES =
-      List.of("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN");
-
   /** One file's outcome. It is {@code fresh} if this build has compiled it. */
   public record Built(
       KernelFile file, Architectures architectures, CacheEntry entry, boolean fresh) {}
@@ -53,15 +49,15 @@ public record FatbinBuild(
       SourceFiles sources = file.sources(settings.includes());
       String inputs =
           nvcc.version()
-              + VARIABLES.stream().map(System::getenv).toList()
+              + Options.VARIABLES.stream().map(System::getenv).toList()
+              + System.getenv("NVCC_CCBIN")
               + call.describe()
               + sources.hash();
       CacheEntry entry = new CacheEntry(cache.resolve(Folders.hash(inputs.getBytes(UTF_8))));
-      Built built = new Built(file, call.architectures(), entry, !entry.exists());
+      Built built = new Built(file, call.architectures(), entry, !entry.isWhole());
       all.add(built);
       if (built.fresh) {
-        Files.deleteIfExists(file.file(".stamp"));
-        Files.deleteIfExists(file.file(".fatbin"));
+        file.deleteFatbin();
         stale.put(built, sources);
       } else {
         install(built);

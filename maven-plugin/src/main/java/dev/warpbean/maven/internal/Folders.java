@@ -1,7 +1,9 @@
 package dev.warpbean.maven.internal;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -15,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What the build does to folders. A folder that does not exist counts as empty. */
-final class Folders {
+public final class Folders {
   private Folders() {}
 
   /** Everything in a folder, and the folder; each before its parent. */
@@ -25,6 +27,21 @@ final class Folders {
     }
     try (Stream<Path> all = Files.walk(folder)) {
       return all.sorted(Comparator.reverseOrder()).toList();
+    }
+  }
+
+  /** The files in a user's folder, through links, and without hidden ones such as macOS leaves. */
+  static List<Path> sources(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      return all.filter(Files::isRegularFile)
+          .filter(file -> !file.getFileName().toString().startsWith("."))
+          .sorted()
+          .toList();
+    } catch (UncheckedIOException e) {
+      throw new IOException(e.getMessage(), e);
     }
   }
 
@@ -40,7 +57,7 @@ final class Folders {
     return files;
   }
 
-  static void delete(Path fileOrFolder) throws IOException {
+  public static void delete(Path fileOrFolder) throws IOException {
     for (Path file : contents(fileOrFolder)) {
       Files.delete(file);
     }

@@ -20,13 +20,17 @@ public final class HandWrittenFiles {
 
   /** Also deletes what is left of files that are gone. */
   public static List<KernelFile> findIn(Path sources, Path classes, List<Path> includes)
-      throws IOException {
+      throws BuildException, IOException {
     Path output = classes.resolve("META-INF").resolve("warpbean").resolve("cuda");
     List<KernelFile> files = new ArrayList<>();
 
-    for (Path source : Folders.contents(sources)) {
+    for (Path source : Folders.sources(sources)) {
       String name = sources.relativize(source).toString().replace(File.separatorChar, '/');
-      if (Files.isRegularFile(source) && name.endsWith(ENDING)) {
+      if (name.endsWith(ENDING)) {
+        if (name.matches("(?s).*[\"\\p{Cntrl}].*")) {
+          throw new BuildException(
+              "C++ cannot name " + source + ". Rename it, without quotes or control characters.");
+        }
         KernelFile file =
             new KernelFile(
                 output,
@@ -41,7 +45,7 @@ public final class HandWrittenFiles {
     }
     for (Path old : Folders.contents(output)) {
       // A fatbin stays only while it is this source's, since no manifest would show it to be stale.
-      if (Files.isRegularFile(old) && !isCurrent(old, files)) {
+      if (Files.isDirectory(old) ? Folders.list(old, "*").isEmpty() : !isCurrent(old, files)) {
         Files.delete(old);
       }
     }

@@ -69,6 +69,12 @@ public record KernelFile(
     return SourceFiles.of(handWritten, root, SourceFiles.HAND_WRITTEN, includes);
   }
 
+  /** The stamp goes first, as it vouches for the fatbin. */
+  public void deleteFatbin() throws IOException {
+    Files.deleteIfExists(file(".stamp"));
+    Files.deleteIfExists(file(".fatbin"));
+  }
+
   Path file(String ending) {
     return folder.resolve(name + ending);
   }

@@ -15,7 +15,10 @@ record NvccCall(Settings settings, List<String> options, boolean links) {
   static final String FATBIN = "kernels.fatbin";
 
   static NvccCall of(KernelFile file, Settings settings) {
-    return new NvccCall(settings, settings.optionsFor(file), settings.links(file));
+    return new NvccCall(
+        settings,
+        Options.applyingTo(file, settings.options()),
+        Options.links(file, settings.options()));
   }
 
   Architectures architectures() {
@@ -27,6 +30,15 @@ record NvccCall(Settings settings, List<String> options, boolean links) {
     return "compute_" + number + ".ptx";
   }
 
+  /**
+   * The text of {@link #SOURCE}. Through an include, nvcc's messages and Nsight name the file
+   * itself, and its own includes resolve. nvcc names static things after the first external
+   * definition, or without one after the time.
+   */
+  static String including(String name) {
+    return "int warpbean_module = 0;\n#include \"" + name + "\"\n";
+  }
+
   List<String> toPtx(String number) {
     List<String> command =
         command("-ptx", "-arch=compute_" + number, "-o", ptx(number), "-include", DEFINES);
@@ -35,6 +47,8 @@ record NvccCall(Settings settings, List<String> options, boolean links) {
     if (options.stream().noneMatch(option -> option.matches("--?std(=.*)?"))) {
       command.add("-std=c++17");
     }
+    // Here ptxas only checks the syntax, and would call any -maxrregcount too big.
+    command.add("-Xptxas=-w");
     command.add(SOURCE);
     return command;
   }
@@ -81,7 +95,8 @@ record NvccCall(Settings settings, List<String> options, boolean links) {
 
   /** All that the commands can vary in. */
   String describe() {
-    return List.of(toPtx("0"), toMachineCode("0"), toFatbin(), settings.definesAsHeader())
+    return List.of(
+            including(""), toPtx("0"), toMachineCode("0"), toFatbin(), settings.definesAsHeader())
         .toString();
   }
 

@@ -25,33 +25,6 @@ record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots
 
   private static final Pattern IN_PTX =
       Pattern.compile("ptxas (\\S+), line (\\d+); (?:error|warning) *: (.*)");
-  private static final Pattern HOST_COMPILER =
-      Pattern.compile(
-          "unsupported (GNU|clang|Microsoft Visual Studio) version|Failed to preprocess host"
-              + " compiler|Cannot find compiler|Host compiler targets unsupported");
-  private static final Pattern MAYBE_TOO_OLD =
-      Pattern.compile(
-          "is undefined|no instance of overloaded function|requires \\.target|not supported on"
-              + " \\.target");
-
-  /** Whether a newer architecture might compile it. */
-  static boolean suggestsNewerArchitecture(String output) {
-    return MAYBE_TOO_OLD.matcher(output).find();
-  }
-
-  /** The fix for a mistake that is not in the code; empty if there is none. */
-  static String remedy(String output) {
-    if (HOST_COMPILER.matcher(output).find()) {
-      return "\n"
-          + "nvcc needs a host C++ compiler that it supports. Install one, such as an older"
-          + " g++, and name it with -Dcuda.hostCompiler=/usr/bin/g++-12; or try this one"
-          + " anyway with -Dcuda.options=-allow-unsupported-compiler.";
-    }
-    return output.contains("No such file or directory")
-            || output.contains("Cannot open include file")
-        ? "\nPut the header in src/main/cuda, or add its folder to the goal's <includeDirectories>."
-        : "";
-  }
 
   /** {@code work} is the folder that nvcc ran in. */
   String translate(String output, Path work) throws IOException {

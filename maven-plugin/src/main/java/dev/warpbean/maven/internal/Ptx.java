@@ -26,19 +26,18 @@ record Ptx(String text) {
       Pattern.compile("(?m)^(\\s*\\.file\\s+(\\d+)\\s+\")([^\"]*)\".*$");
   private static final Pattern PLACE = Pattern.compile("(?:\\.loc|inlined_at)\\s+(\\d+)\\s+(\\d+)");
 
-  /** In the names of static things, nvcc's hashes of the source's absolute path. */
-  private static final Pattern MODULE_ID =
-      Pattern.compile("[0-9a-f]{8}(_10_kernels_cu_)[0-9a-f]{8}");
+  /** In the names of static things, nvcc's hash of the source's absolute path. */
+  private static final Pattern MODULE_ID = Pattern.compile("[0-9a-f]{8}(?=_10_kernels_cu_)");
 
   /** The same in line information, which spells names as lists of bytes, over several lines. */
   private static final Pattern MODULE_ID_AS_BYTES;
 
   static {
     String separator = "(?:,|\\s+\\.b8\\s+)";
-    String hash = "((?:" + separator + "\\d+){8})";
+    String hash = "(?:" + separator + "\\d+){8}";
     String name =
         "_10_kernels_cu_".chars().mapToObj(c -> separator + c).collect(Collectors.joining());
-    MODULE_ID_AS_BYTES = Pattern.compile(hash + "(" + name + ")" + hash);
+    MODULE_ID_AS_BYTES = Pattern.compile(hash + "(?=" + name + ")");
   }
 
   /** A file as nvcc names it, and a line. */
@@ -66,8 +65,8 @@ record Ptx(String text) {
                 });
     return new Ptx(
         MODULE_ID_AS_BYTES
-            .matcher(MODULE_ID.matcher(relative).replaceAll("00000000$100000000"))
-            .replaceAll(id -> zeroDigits(id.group(1)) + id.group(2) + zeroDigits(id.group(3))));
+            .matcher(MODULE_ID.matcher(relative).replaceAll("00000000"))
+            .replaceAll(id -> zeroDigits(id.group())));
   }
 
   private static String zeroDigits(String bytes) {

@@ -46,7 +46,8 @@ public record Report(
     Folders.delete(folder);
     Files.createDirectories(folder);
     List<String> table =
-        new ArrayList<>(List.of("kernel\tarchitecture\tregisters\tshared bytes\tspilled bytes"));
+        new ArrayList<>(
+            List.of("file\tkernel\tarchitecture\tregisters\tshared bytes\tspilled bytes"));
     for (FatbinBuild.Built built : files) {
       Resources.in(Files.readString(built.entry().log()))
           .forEach(
@@ -55,7 +56,9 @@ public record Report(
                 all.forEach(
                     one ->
                         table.add(
-                            symbol
+                            built.file().name()
+                                + "\t"
+                                + symbol
                                 + "\t"
                                 + one.architecture()
                                 + "\t"

@@ -26,12 +26,30 @@ record SourceFiles(Map<String, Path> byName) {
   static final String HAND_WRITTEN = "cuda";
   static final String GENERATED = "generated";
 
-  /** Conditions are not evaluated, so this finds too many rather than too few. */
+  private static final String GAP = "(?:[ \\t]|\\\\\\R|/\\*.*?\\*/)*+";
+  private static final String DIRECTIVE = "#" + GAP + "include(?:_next)?";
+
+  /**
+   * Conditions are not evaluated, so this finds too many rather than too few. It has no name where
+   * a macro gives one.
+   */
   private static final Pattern INCLUDE =
       Pattern.compile(
-          "(?:#[ \\t]*include(?:_next)?|__has_include[ \\t]*\\()[ \\t]*(?:[\"<]([^\">\\r"
-              + "\\n"
-              + "]+)[\">]|([A-Za-z_]))");
+          "(?:"
+              + DIRECTIVE
+              + "|__has_include"
+              + GAP
+              + "\\()"
+              + GAP
+              + "[\"<]([^\">\\v]+)[\">]"
+              + "|(?:(?m:^)\uFEFF?"
+              + GAP
+              + DIRECTIVE
+              + "\\b|__has_include"
+              + GAP
+              + "\\()"
+              + GAP
+              + "[A-Za-z_]");
 
   private record Root(String name, Path folder) {}
 
@@ -94,11 +112,11 @@ record SourceFiles(Map<String, Path> byName) {
       if (name == null) {
         // A macro names the header, which may then be any.
         for (Root root : roots) {
-          Folders.contents(root.folder).forEach(file -> candidates.add(new Found(root, file)));
+          Folders.sources(root.folder).forEach(file -> candidates.add(new Found(root, file)));
         }
         // Beside a generated file lie only this build's outputs.
         if (!includer.root.name.equals(GENERATED)) {
-          Folders.contents(includer.root.folder)
+          Folders.sources(includer.root.folder)
               .forEach(file -> candidates.add(new Found(includer.root, file)));
         }
         continue;

@@ -28,7 +28,7 @@ class ArchitecturesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"sm_91", "sm_52", "90", "", "sm_90;rm"})
+  @ValueSource(strings = {"sm_91", "sm_52", "sm_80a", "sm_90f", "90", "", "sm_90;rm"})
   void anUnknownOneListsTheKnown(String setting) {
     assertThatThrownBy(() -> Architectures.parse(setting, KNOWN))
         .isInstanceOf(BuildException.class)

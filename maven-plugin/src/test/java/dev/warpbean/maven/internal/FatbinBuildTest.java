@@ -16,9 +16,8 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** With a script in place of nvcc, which copies its input and counts its runs. */
-@DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs sh")
 /** With scripts for nvcc and its tools, which count their runs. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs sh")
 class FatbinBuildTest {
   /** Writes the sources to the output, or does what they say. */
   private static final String NVCC =
@@ -145,6 +144,35 @@ class FatbinBuildTest {
   }
 
   @Test
+  void commentsNeitherHideAnIncludeNorMakeOne() throws Exception {
+    generate("A", "/* a */ # /* b */ include /* c */ \\\r\n \"z.h\"", false);
+    generate("B", "// no #include needed here", false);
+    generate("C", "\uFEFF/* a */ #include /* b */ BY_MACRO", false);
+    assertThat(build()).hasSize(3);
+    write("sources/z.h", "");
+    assertThat(build()).as("A and C").hasSize(2);
+    write("sources/other.h", "");
+    assertThat(build()).as("C").hasSize(1);
+  }
+
+  @Test
+  void linkedFoldersAreCompiledAndHiddenFilesAreNot() throws Exception {
+    Path own = write("elsewhere/own.cu", "");
+    write("sources/._own.cu", "");
+    Path link = Files.createSymbolicLink(root.resolve("sources/linked"), own.getParent());
+    assertThat(build()).hasSize(1);
+    assertThat(output("cuda/linked/own.fatbin")).exists();
+    Files.createSymbolicLink(link.resolve("loop"), root.resolve("sources"));
+    assertThatThrownBy(this::build).isInstanceOf(IOException.class).hasMessageContaining("Loop");
+  }
+
+  @Test
+  void aNameThatCppCannotIncludeIsRefused() throws Exception {
+    write("sources/qu\"ote.cu", "");
+    assertThatThrownBy(this::build).hasMessageContainingAll("qu\"ote.cu", "Rename it");
+  }
+
+  @Test
   void aHandWrittenFileGetsItsKernelsSignaturesAndLeavesNothingStale() throws Exception {
     Path source =
         write(
@@ -168,7 +196,7 @@ class FatbinBuildTest {
     assertThat(output("cuda/two words").toFile().list()).containsExactly("own.cu");
     Files.delete(source);
     assertThat(build()).isEmpty();
-    assertThat(output("cuda/two words")).isEmptyDirectory();
+    assertThat(output("cuda")).doesNotExist();
   }
 
   @Test
@@ -203,6 +231,9 @@ class FatbinBuildTest {
     Files.move(entry, entry.resolveSibling("partial1"));
     assertThat(build()).hasSize(1);
     assertThat(Folders.list(root.resolve("cache"), "*")).containsExactly(entry);
+    Files.writeString(new CacheEntry(entry).fatbin(), "");
+    assertThat(build()).hasSize(1);
+    assertThat(output("A.fatbin")).hasContent("whole");
   }
 
   @Test
@@ -226,7 +257,7 @@ class FatbinBuildTest {
         .anyMatch(
             line ->
                 line.startsWith("warning: k spills registers to memory, in bytes: 24 on sm_90."));
-    assertThat(root.resolve("report/resources.tsv")).content().contains("k\tsm_90\t32\t256\t24");
+    assertThat(root.resolve("report/resources.tsv")).content().contains("A\tk\tsm_90\t32\t256\t24");
     assertThat(root.resolve("report/A.compute_90.ptx")).hasContent("the PTX");
     assertThat(root.resolve("report/A.sass")).hasContent("EXIT");
   }
