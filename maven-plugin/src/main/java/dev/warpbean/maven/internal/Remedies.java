@@ -41,6 +41,7 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
     } else if (output.contains("requires separate compilation mode")) {
       return Optional.of("A child launch needs <options><option>-rdc=true</option></options>.");
     } else if (!output.contains("error")) {
+      // As after a timeout, which each trial would only repeat.
       return Optional.empty();
     }
     Optional<String> architecture = otherArchitecture(output, number);
@@ -49,12 +50,11 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
 
   private Optional<String> otherArchitecture(String output, String number) throws IOException {
     List<String> newer = Architectures.newerThan(number, known);
-    if (!newer.isEmpty() && trial.compilesFor(newer.get(newer.size() - 1))) {
-      return firstThatCompiles(newer)
-          .map(
-              first ->
-                  lacking(
-                      number, "from sm_" + first + " on", settings.architectures().from(first)));
+    int newest = newer.size() - 1;
+    if (newest >= 0 && trial.compilesFor(newer.get(newest))) {
+      String first = firstThatCompiles(newer.subList(0, newest)).orElse(newer.get(newest));
+      return Optional.of(
+          lacking(number, "from sm_" + first + " on", settings.architectures().from(first)));
     }
     return output.contains(".target")
         ? firstThatCompiles(Architectures.specificFrom(number, known))

@@ -28,28 +28,16 @@ record SourceFiles(Map<String, Path> byName) {
 
   private static final String GAP = "(?:[ \\t]|\\\\\\R|/\\*.*?\\*/)*+";
   private static final String DIRECTIVE = "#" + GAP + "include(?:_next)?";
+  private static final String TEST = "__has_include" + GAP + "\\(";
+  private static final String BY_NAME =
+      "(?:" + DIRECTIVE + "|" + TEST + ")" + GAP + "[\"<]([^\">\\v]+)[\">]";
 
-  /**
-   * Conditions are not evaluated, so this finds too many rather than too few. It has no name where
-   * a macro gives one.
-   */
-  private static final Pattern INCLUDE =
-      Pattern.compile(
-          "(?:"
-              + DIRECTIVE
-              + "|__has_include"
-              + GAP
-              + "\\()"
-              + GAP
-              + "[\"<]([^\">\\v]+)[\">]"
-              + "|(?:(?m:^)\uFEFF?"
-              + GAP
-              + DIRECTIVE
-              + "\\b|__has_include"
-              + GAP
-              + "\\()"
-              + GAP
-              + "[A-Za-z_]");
+  /** A directive counts only at the start of a line, since a comment's prose looks the same. */
+  private static final String BY_MACRO =
+      "(?:(?m:^)\uFEFF?" + GAP + DIRECTIVE + "\\b|" + TEST + ")" + GAP + "[A-Za-z_]";
+
+  /** Conditions are not evaluated, so this finds too many rather than too few. */
+  private static final Pattern INCLUDE = Pattern.compile(BY_NAME + "|" + BY_MACRO);
 
   private record Root(String name, Path folder) {}
 
