@@ -58,6 +58,42 @@
       <version>0.28.4</version>
       <scope>test</scope>
     </dependency>
+    <!-- Ordinary jars that kernels call: the first for an example, the rest in tests. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-rng-core</artifactId>
+      <version>1.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.22.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.8.0-jre</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.joml</groupId>
+      <artifactId>joml</artifactId>
+      <version>1.10.8</version>
+      <scope>test</scope>
+    </dependency>
     <!-- What src/scripts/keep-release built with each release. -->
     <dependency>
       <groupId>released.r1</groupId>
@@ -235,7 +271,7 @@
                   <outputDirectory>${project.build.directory}/bundle-libraries</outputDirectory>
                   <excludeArtifactIds>byte-buddy</excludeArtifactIds>
                   <!-- Revapi and what it needs. -->
-                  <excludeGroupIds>org.revapi,com.fasterxml,com.networknt,org.antlr,org.apache,org.jboss,org.jruby,org.slf4j</excludeGroupIds>
+                  <excludeGroupIds>org.revapi,com.fasterxml,com.networknt,org.antlr,org.apache.logging,org.apache.maven,org.jboss,org.jruby,org.slf4j</excludeGroupIds>
                 </configuration>
               </execution>
             </executions>

@@ -15,8 +15,9 @@ import java.lang.annotation.Target;
  * variable or the field is given.
  */
 @Documented
-@Retention(RetentionPolicy.SOURCE)
-@Target({ElementType.LOCAL_VARIABLE, ElementType.FIELD})
+@Retention(RetentionPolicy.CLASS)
+// A class file keeps a local variable's annotation only if it is also one of types.
+@Target({ElementType.LOCAL_VARIABLE, ElementType.FIELD, ElementType.TYPE_USE})
 public @interface MaxLength {
   /** The greatest length, in each dimension whose length the build does not know. */
   int value();

@@ -11,8 +11,9 @@ import java.lang.annotation.Target;
  * array stays in registers only if unrolling makes all of its indices constant.
  */
 @Documented
-@Retention(RetentionPolicy.SOURCE)
-@Target(ElementType.LOCAL_VARIABLE)
+@Retention(RetentionPolicy.CLASS)
+// A class file keeps a local variable's annotation only if it is also one of types.
+@Target({ElementType.LOCAL_VARIABLE, ElementType.TYPE_USE})
 public @interface Unroll {
   /** Copies of the body in each pass; 0 unrolls completely and 1 not at all. */
   int value() default 0;

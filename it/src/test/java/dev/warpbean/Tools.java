@@ -4,13 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.warpbean.maven.internal.Architectures;
+import dev.warpbean.maven.internal.FatbinBuild;
+import dev.warpbean.maven.internal.KernelFile;
+import dev.warpbean.maven.internal.Nvcc;
 import dev.warpbean.maven.internal.NvccLocator;
+import dev.warpbean.maven.internal.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,6 +64,19 @@ public final class Tools {
     return "true".equals(System.getenv("CI"));
   }
 
+  /** As {@code cuda:compile} does. */
+  public static void buildFatbins(Path folder, String architecture) throws Exception {
+    Nvcc nvcc = Nvcc.at(nvcc(), List.of(), Duration.ofMinutes(10));
+    new FatbinBuild(
+            nvcc,
+            Settings.of(Architectures.parse(architecture, nvcc.knownArchitectures())),
+            folder.resolve("cache"),
+            Runtime.getRuntime().availableProcessors(),
+            List.of(folder),
+            progress -> {})
+        .run(KernelFile.findIn(folder));
+  }
+
   public static void requireGpp() {
     require(
         Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
@@ -75,25 +94,25 @@ public final class Tools {
     }
   }
 
-  /** Compiles a file, with the processor, into its own folder. */
-  public static void javac(Path file) {
-    ByteArrayOutputStream messages = new ByteArrayOutputStream();
-    int status =
-        javax.tools.ToolProvider.getSystemJavaCompiler()
-            .run(
-                null,
-                messages,
-                messages,
+  /** Compiles a file into its own folder; with the processor, unless the options say otherwise. */
+  public static void javac(Path file, String... options) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
                 "-nowarn",
                 "-processor",
                 "dev.warpbean.processor.WarpbeanProcessor",
                 "-cp",
-                System.getProperty("java.class.path")
-                    + java.io.File.pathSeparator
-                    + file.getParent(),
+                System.getProperty("java.class.path") + File.pathSeparator + file.getParent(),
                 "-d",
                 file.getParent().toString(),
-                file.toString());
+                file.toString()));
+    arguments.addAll(List.of(options));
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    int status =
+        javax.tools.ToolProvider.getSystemJavaCompiler()
+            .run(null, messages, messages, arguments.toArray(String[]::new));
+
     assertThat(status).as(messages.toString(UTF_8)).isZero();
   }
 

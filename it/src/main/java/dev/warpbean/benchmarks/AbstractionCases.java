@@ -59,7 +59,7 @@ final class AbstractionCases {
   }
 
   private static Runnable launch(Class<?> owner, String kernel, Stream stream, Case given) {
-    return Reflection.launch(owner, kernel, stream, given).orElseThrow();
+    return Reflection.launch(owner.getName(), kernel, stream, given).orElseThrow();
   }
 
   /** On the records' own memory, so that both contenders have the same data. */

@@ -87,6 +87,12 @@ public final class Benchmark {
     steps.add(new Step("jvm", "jvm-races", () -> JvmCases.withDetector(results)));
     for (KernelSet set : KernelSet.values()) {
       set.cases().forEach((name, work) -> steps.add(new Step(set.word, name, onGpu(work))));
+      set.kernels()
+          .forEach(
+              kernel ->
+                  steps.add(
+                      new Step(
+                          "jars", kernel.name() + Kernel.FROM_JAR, onGpu(kernel::measureFromJar))));
     }
     return steps;
   }

@@ -6,6 +6,8 @@ enum Group {
   TUNING_CHECKS_OFF("Tuning set, checks off", Kind.SPEED),
   HELD_OUT_CHECKS_ON("Held-out set, checks on", Kind.UNLISTED_SPEED),
   HELD_OUT_CHECKS_OFF("Held-out set, checks off", Kind.UNLISTED_SPEED),
+  TUNING_FROM_JAR("Tuning set, from a jar", Kind.SPEED),
+  HELD_OUT_FROM_JAR("Held-out set, from a jar", Kind.UNLISTED_SPEED),
   BLOCKS("No declared block", Kind.SPEED),
   ABSTRACTIONS("Records, generics and lambdas", Kind.SPEED),
   OBJECTS("Classes, sealed types and recursion", Kind.SPEED),

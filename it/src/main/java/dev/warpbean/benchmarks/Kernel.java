@@ -3,6 +3,7 @@ package dev.warpbean.benchmarks;
 import dev.warpbean.benchmarks.Results.Label;
 import dev.warpbean.runtime.Stream;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -12,6 +13,11 @@ import java.util.Optional;
  * against {@code saxpy}.
  */
 record Kernel(KernelSet set, Method recipe) {
+  /**
+   * Ends the name of the class whose kernels call these as compiled code. The GPU bundle has it.
+   */
+  static final String FROM_JAR = "FromJar";
+
   String name() {
     return recipe.getName().replaceFirst("Case$", "");
   }
@@ -21,7 +27,7 @@ record Kernel(KernelSet set, Method recipe) {
   }
 
   Optional<Runnable> entry(String suffix, Stream stream, Case given) {
-    return Reflection.launch(recipe.getDeclaringClass(), name() + suffix, stream, given);
+    return Reflection.launch(recipe.getDeclaringClass().getName(), name() + suffix, stream, given);
   }
 
   void measure(Contest contest) {
@@ -41,5 +47,23 @@ record Kernel(KernelSet set, Method recipe) {
         .ifPresent(any -> contest.pair(Group.BLOCKS, label, outcome, any, "declared", checked));
     entry("InDeclaredBlock", stream, given)
         .ifPresent(fixed -> contest.pair(Group.BLOCKS, label, outcome, checked, "declared", fixed));
+  }
+
+  void measureFromJar(Contest contest) {
+    Case given = contest.setUp(this::setUp);
+    for (String suffix : List.of("", "Unchecked")) {
+      contest.pair(
+          set == KernelSet.TUNING ? Group.TUNING_FROM_JAR : Group.HELD_OUT_FROM_JAR,
+          new Label(name() + suffix, given.shape),
+          given.outcome(),
+          Reflection.launch(
+                  recipe.getDeclaringClass().getName() + FROM_JAR,
+                  name() + suffix,
+                  contest.stream,
+                  given)
+              .orElseThrow(),
+          "from source",
+          entry(suffix, contest.stream, given).orElseThrow());
+    }
   }
 }

@@ -55,7 +55,8 @@ final class ObjectCases {
   }
 
   private static Runnable launch(Contest contest, String kernel, Case given) {
-    return Reflection.launch(ObjectWorkloads.class, kernel, contest.stream, given).orElseThrow();
+    return Reflection.launch(ObjectWorkloads.class.getName(), kernel, contest.stream, given)
+        .orElseThrow();
   }
 
   private static Case pulls(Inputs in) {

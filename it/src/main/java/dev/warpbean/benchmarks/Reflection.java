@@ -12,10 +12,10 @@ final class Reflection {
   private Reflection() {}
 
   /** The launch of {@code owner}'s kernel on the case's arguments, if there is such a kernel. */
-  static Optional<Runnable> launch(Class<?> owner, String kernel, Stream stream, Case given) {
+  static Optional<Runnable> launch(String owner, String kernel, Stream stream, Case given) {
     Object[] arguments = given.launchAndArguments();
     try {
-      Class<?> type = Class.forName(owner.getName() + "Kernels");
+      Class<?> type = Class.forName(owner + "Kernels");
       Object launcher = call(type.getMethod("on", Stream.class), null, stream);
       return Arrays.stream(type.getMethods())
           .filter(method -> method.getName().equals(kernel))

@@ -112,7 +112,13 @@ final class Results {
 
   private List<Summary> summaries() {
     List<Summary> summaries = new ArrayList<>();
-    for (Group group : List.of(Group.BLOCKS, Group.AXES, Group.FUSED_AXES)) {
+    for (Group group :
+        List.of(
+            Group.TUNING_FROM_JAR,
+            Group.HELD_OUT_FROM_JAR,
+            Group.BLOCKS,
+            Group.AXES,
+            Group.FUSED_AXES)) {
       summaries.add(summary(group.title, group));
     }
     for (KernelSet set : KernelSet.values()) {

@@ -3,11 +3,6 @@ package dev.warpbean.differential;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpbean.Tools;
-import dev.warpbean.maven.internal.Architectures;
-import dev.warpbean.maven.internal.FatbinBuild;
-import dev.warpbean.maven.internal.KernelFile;
-import dev.warpbean.maven.internal.Nvcc;
-import dev.warpbean.maven.internal.Settings;
 import dev.warpbean.runtime.Device;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +10,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -26,30 +20,67 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   /** Subjects whose names start so get their classes from another compilation's exports. */
   static final String EXPORTED = "exported";
 
+  private static final String IMPORTS = "import dev.warpbean.*; import dev.warpbean.device.*; ";
+  private static final String LOOKUP =
+      "public static java.lang.invoke.MethodHandles.Lookup lookup() { return"
+          + " java.lang.invoke.MethodHandles.lookup(); }\n";
+
   static Batch compile(List<Subject> subjects, Path folder) throws IOException {
-    String imports = "import dev.warpbean.*; import dev.warpbean.device.*; ";
+    String source = source("Subjects", subjects, folder);
+    Tools.javac(Files.writeString(folder.resolve("Subjects.java"), source));
+    return in(folder, subjects);
+  }
+
+  /** Through the other front end: the kernels become a plain library, and new ones call them. */
+  static Batch compileFromClassFiles(List<Subject> subjects, Path folder) throws IOException {
+    Path bodies =
+        Files.writeString(folder.resolve("Bodies.java"), source("Bodies", subjects, folder));
+    // With the names of variables or without, and with either way of joining text.
+    boolean odd = subjects.get(0).name().hashCode() % 2 != 0;
+    Tools.javac(
+        bodies,
+        "-proc:none",
+        odd ? "-g" : "-g:lines,source",
+        "-XDstringConcat=" + (odd ? "indyWithConstants" : "inline"));
+    Files.delete(bodies);
+    Tools.javac(
+        Files.writeString(
+            folder.resolve("Subjects.java"),
+            IMPORTS
+                + "public class Subjects {\n"
+                + LOOKUP
+                + subjects.stream()
+                    .map(subject -> subject.calling("Bodies"))
+                    .collect(Collectors.joining())
+                + "}\n"));
+    return in(folder, subjects);
+  }
+
+  /** Makes the folder, and in it any library that the class extends. */
+  private static String source(String name, List<Subject> subjects, Path folder)
+      throws IOException {
     String objects = ObjectExpressions.HELPERS + RandomClasses.HELPERS;
     Files.createDirectories(folder);
     boolean exported = subjects.get(0).name().startsWith(EXPORTED);
     if (exported) {
-      String library = imports + "@GpuFunction class SubjectsLibrary {\n" + objects + "}\n";
+      String library = IMPORTS + "@GpuFunction class SubjectsLibrary {\n" + objects + "}\n";
       Tools.javac(Files.writeString(folder.resolve("SubjectsLibrary.java"), library));
       Files.delete(folder.resolve("SubjectsLibrary.java"));
     }
-    String source =
-        imports
-            + (exported
-                ? "public class Subjects extends SubjectsLibrary {\n"
-                : "public class Subjects {\n" + objects)
-            + RandomExpressions.HELPERS
-            + "public static java.lang.invoke.MethodHandles.Lookup lookup() { return"
-            + " java.lang.invoke.MethodHandles.lookup(); }\n"
-            + RandomIndices.HELPERS
-            + RandomStalls.HELPERS
-            + subjects.stream().map(Subject::source).collect(Collectors.joining())
-            + "}\n";
-    Tools.javac(Files.writeString(folder.resolve("Subjects.java"), source));
+    return IMPORTS
+        + subjects.get(0).imports()
+        + "public class "
+        + name
+        + (exported ? " extends SubjectsLibrary {\n" : " {\n" + objects)
+        + RandomExpressions.HELPERS
+        + LOOKUP
+        + RandomIndices.HELPERS
+        + RandomStalls.HELPERS
+        + subjects.stream().map(Subject::source).collect(Collectors.joining())
+        + "}\n";
+  }
 
+  private static Batch in(Path folder, List<Subject> subjects) throws IOException {
     return new Batch(
         subjects,
         folder,
@@ -66,19 +97,6 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
       manifest.load(in);
     }
     return manifest;
-  }
-
-  /** As {@code cuda:compile} does. */
-  void buildFatbin(String architecture) throws Exception {
-    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(10));
-    new FatbinBuild(
-            nvcc,
-            Settings.of(Architectures.parse(architecture, nvcc.knownArchitectures())),
-            folder.resolve("cache"),
-            1,
-            List.of(folder),
-            progress -> {})
-        .run(KernelFile.findIn(folder));
   }
 
   List<String> runOnJvm() throws ReflectiveOperationException {

@@ -16,7 +16,10 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
-/** Runs subjects on the JVM and as generated C++, and asserts that the outcomes are the same. */
+/**
+ * Runs subjects on the JVM and as the C++ of both front ends, and asserts that the outcomes are the
+ * same.
+ */
 final class Comparison {
   static final int BATCH_SIZE = 25;
   static final int KERNELS = Integer.getInteger("differential.kernels", 100);
@@ -52,6 +55,16 @@ final class Comparison {
 
   /** Returns Java's outcomes. */
   static List<String> of(List<Subject> subjects, Path folder) throws Exception {
+    return of(subjects, folder, true);
+  }
+
+  /** For code that a source may not have. */
+  static List<String> ofClassFiles(List<Subject> subjects, Path folder) throws Exception {
+    return of(subjects, folder, false);
+  }
+
+  private static List<String> of(List<Subject> subjects, Path folder, boolean fromSource)
+      throws Exception {
     boolean onGpu = System.getProperty("warpbean.device", "").startsWith("cuda");
     if (!onGpu) {
       Tools.requireGpp();
@@ -66,14 +79,26 @@ final class Comparison {
         List<Subject> some = subjects.subList(first, Math.min(subjects.size(), first + BATCH_SIZE));
         batches.add(
             () -> {
-              Batch batch = Batch.compile(some, folder.resolve(some.get(0).name())).atTheEdges();
-              if (onGpu) {
-                batch.buildFatbin(architecture);
-              }
+              Path own = folder.resolve(some.get(0).name());
+              Batch batch =
+                  (fromSource ? Batch.compile(some, own) : Batch.compileFromClassFiles(some, own))
+                      .atTheEdges();
               List<String> expected = batch.runOnJvm();
-              mismatches.addAll(
-                  batch.mismatches(
-                      expected, onGpu ? DeviceRun.outcomes(batch, device) : HostRun.of(batch)));
+              for (Batch each :
+                  fromSource
+                      ? List.of(
+                          batch,
+                          Batch.compileFromClassFiles(batch.subjects(), own.resolve("class files")))
+                      : List.of(batch)) {
+
+                if (onGpu) {
+                  Tools.buildFatbins(each.folder(), architecture);
+                }
+                mismatches.addAll(
+                    each.mismatches(
+                        expected, onGpu ? DeviceRun.outcomes(each, device) : HostRun.of(each)));
+              }
+
               return expected;
             });
       }
@@ -81,10 +106,11 @@ final class Comparison {
         outcomes.addAll(batch.get());
       }
       System.out.printf(
-          "%d kernels, %d runs of which %d fault, on %s: %d mismatches%n",
+          "%d kernels, %d runs of which %d fault, from %sclass files, on %s: %d mismatches%n",
           subjects.size(),
           outcomes.size(),
           outcomes.stream().filter(DeviceRun::isFault).count(),
+          fromSource ? "sources and " : "",
           onGpu ? device.name() : "the host",
           mismatches.size());
     } finally {

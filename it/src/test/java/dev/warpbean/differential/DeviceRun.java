@@ -58,8 +58,19 @@ final class DeviceRun implements AutoCloseable {
   }
 
   /** The JVM words some messages by its own version and state, so those are left out. */
-  static String fault(String exception, String message, String line) {
-    return exception + (OWN_WORDS.contains(exception) ? "" : ": " + message) + " at line " + line;
+  static String fault(Throwable thrown) {
+    String exception = thrown.getClass().getName();
+    // The JVM backend leaves out the JDK's own frames.
+    int line =
+        Arrays.stream(thrown.getStackTrace())
+            .filter(frame -> !frame.getClassName().matches("(java|jdk)\\..*"))
+            .findFirst()
+            .orElseThrow()
+            .getLineNumber();
+    return exception
+        + (OWN_WORDS.contains(exception) ? "" : ": " + thrown.getMessage())
+        + " at line "
+        + line;
   }
 
   /** The outputs and a hash of the pool, or the exception and its line. */
@@ -98,19 +109,7 @@ final class DeviceRun implements AutoCloseable {
     try {
       return Arrays.toString(out.toArray()) + " " + Arrays.hashCode(pool.toArray());
     } catch (KernelException e) {
-      Throwable thrown = e.getCause();
-      // The JDK's own frames are not on a GPU.
-      int line =
-          Arrays.stream(thrown.getStackTrace())
-              .filter(frame -> !frame.getClassName().startsWith("java."))
-              .findFirst()
-              .orElseThrow()
-              .getLineNumber();
-      return fault(
-              thrown.getClass().getName(),
-              String.valueOf(thrown.getMessage()),
-              String.valueOf(line))
-          + subject.lateness(out.toArray()[Subject.STEPS]);
+      return fault(e.getCause()) + subject.lateness(out.toArray()[Subject.STEPS]);
     }
   }
 

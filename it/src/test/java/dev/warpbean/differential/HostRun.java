@@ -2,12 +2,14 @@ package dev.warpbean.differential;
 
 import dev.warpbean.Tools;
 import dev.warpbean.runtime.DeviceException;
+import dev.warpbean.runtime.internal.cuda.Site;
 import dev.warpbean.runtime.internal.cuda.StaticImage;
 import dev.warpbean.runtime.internal.manifest.Entries;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
@@ -22,8 +24,11 @@ final class HostRun {
       throws IOException, InterruptedException, ReflectiveOperationException {
     Properties manifest = batch.manifest();
     Tools.copyResources(batch.generated(""), "differential/host.cpp", "cuda-on-host.h");
+    MethodHandles.Lookup lookup =
+        (MethodHandles.Lookup)
+            batch.loader().loadClass("Subjects").getMethod("lookup").invoke(null);
     HostVersions versions = new HostVersions(manifest);
-    Files.writeString(batch.generated("statics.h"), copyingStatics(batch, manifest));
+    Files.writeString(batch.generated("statics.h"), copyingStatics(manifest, lookup));
     StringBuilder input = new StringBuilder();
     List<Subject> ofRun = new ArrayList<>();
     for (int i = 0; i < batch.subjects().size(); i++) {
@@ -54,29 +59,34 @@ final class HostRun {
     Iterator<Subject> subjects = ofRun.iterator();
     return run(batch, batch.generated("host").toString())
         .lines()
-        .map(line -> outcome(line, subjects.next(), manifest))
+        .map(line -> outcome(line, subjects.next(), manifest, lookup))
         .toList();
   }
 
-  private static String outcome(String line, Subject subject, Properties manifest) {
-    String[] words = line.split(" ", -1);
-    return DeviceRun.isFault(line)
-        ? fault(words, manifest) + subject.lateness(Long.parseLong(words[words.length - 1]))
-        : line;
+  private static String outcome(
+      String line, Subject subject, Properties manifest, MethodHandles.Lookup lookup) {
+    if (!DeviceRun.isFault(line)) {
+      return line;
+    }
+    long[] words = Arrays.stream(line.split(" ", -1)).mapToLong(Long::parseLong).toArray();
+    Throwable thrown =
+        new Site(lookup, entries(manifest), (int) words[0])
+            .exception(Arrays.copyOfRange(words, 2, words.length));
+    return DeviceRun.fault(thrown) + subject.lateness(words[1]);
+  }
+
+  private static Entries entries(Properties manifest) {
+    return new Entries(manifest, "", () -> new DeviceException("damaged"));
   }
 
   /**
    * C++ that fills the static fields' variables with the bytes that the runtime makes for a GPU.
    */
-  private static String copyingStatics(Batch batch, Properties manifest)
-      throws ReflectiveOperationException {
-    MethodHandles.Lookup lookup =
-        (MethodHandles.Lookup)
-            batch.loader().loadClass("Subjects").getMethod("lookup").invoke(null);
+  private static String copyingStatics(Properties manifest, MethodHandles.Lookup lookup) {
+
     StringBuilder code = new StringBuilder();
     long address = 1L << 40;
-    for (Entries field :
-        new Entries(manifest, "", () -> new DeviceException("damaged")).list("static")) {
+    for (Entries field : entries(manifest).list("static")) {
       StaticImage image = new StaticImage(field, lookup);
       address += 1 << 24;
       code.append(
@@ -93,32 +103,6 @@ final class HostRun {
       }
     }
     return code.toString();
-  }
-
-  /** From the site's number and its values. */
-  private static String fault(String[] words, Properties manifest) {
-    String site = "site." + words[0] + ".";
-    int pieces = Integer.parseInt(manifest.getProperty(site + "argument.0.piece.count"));
-    StringBuilder text = new StringBuilder(pieces == 0 ? "null" : "");
-    int next = 1;
-    for (int i = 0; i < pieces; i++) {
-      String piece = site + "argument.0.piece." + i + ".";
-      long bits = manifest.containsKey(piece + "text") ? 0 : Long.parseLong(words[next++]);
-      text.append(
-          switch (manifest.getProperty(piece + "type", "")) {
-            case "int" -> String.valueOf((int) bits);
-            case "long" -> String.valueOf(bits);
-            case "float" -> String.valueOf(Float.intBitsToFloat((int) bits));
-            case "double" -> String.valueOf(Double.longBitsToDouble(bits));
-            default ->
-                manifest.getProperty(
-                    piece + "text", manifest.getProperty(piece + "choice." + bits));
-          });
-    }
-    return DeviceRun.fault(
-        manifest.getProperty(site + "target"),
-        text.toString(),
-        manifest.getProperty(site + "line"));
   }
 
   private static String run(Batch batch, String... command)

@@ -17,7 +17,9 @@ record Subject(
     List<String> body,
     List<String> waiter,
     boolean countsSteps,
-    List<Input> inputs) {
+    List<Input> inputs,
+    String imports,
+    String members) {
   static final int STEPS = 2;
 
   /** Twice the longest nest of loops that has no poll. */
@@ -26,6 +28,16 @@ record Subject(
   static final int OUTPUTS = 32;
   static final int BLOCKS = 3;
   static final int THREADS = 8;
+
+  Subject(
+      String name,
+      String options,
+      List<String> body,
+      List<String> waiter,
+      boolean countsSteps,
+      List<Input> inputs) {
+    this(name, options, body, waiter, countsSteps, inputs, "", "");
+  }
 
   Subject(String name, String options, List<String> body, List<Input> inputs) {
     this(name, options, body, List.of(), false, inputs);
@@ -36,13 +48,22 @@ record Subject(
     this(name, "", body, inputs.stream().map(Input::of).toList());
   }
 
-  String source() {
+  String calling(String owner) {
+    return head() + owner + "." + name + "(in, out, a, b, m, s, n, p, who);\n}\n";
+  }
+
+  private String head() {
     return "@GpuKernel("
         + options
         + ") public static void "
         + name
         + "(long[] in, long[] out, int[] a, int[] b, int[][] m, Span<Integer> s, int n, int p, int"
-        + " who) {\n"
+        + " who) {\n";
+  }
+
+  String source() {
+    return members
+        + head()
         + (waiter.isEmpty()
             ? ""
             : "if (GlobalIdx.x() == (who ^ 1)) {\n" + String.join("\n", waiter) + "\n}\n")
@@ -52,7 +73,12 @@ record Subject(
   }
 
   Subject with(List<Input> others) {
-    return new Subject(name, options, body, waiter, countsSteps, others);
+    return new Subject(name, options, body, waiter, countsSteps, others, imports, members);
+  }
+
+  /** With what its body needs around it. */
+  Subject with(String newImports, String newMembers) {
+    return new Subject(name, options, body, waiter, countsSteps, inputs, newImports, newMembers);
   }
 
   /** What the outcome of a fault adds, if it came late. */

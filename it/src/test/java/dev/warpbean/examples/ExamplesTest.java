@@ -57,6 +57,7 @@ class ExamplesTest {
     "NBody, bit for bit",
     "OptionPrice, price the option at 10",
     "Histogram, bytes are 128",
+    "Risk, value at risk",
     "Batches, 20 batches"
   })
   void anExampleRuns(String name, String printed) throws Exception {

@@ -8,6 +8,7 @@ import dev.warpbean.examples.Mandelbrot;
 import dev.warpbean.examples.NBody;
 import dev.warpbean.examples.OptionPrice;
 import dev.warpbean.examples.Rays;
+import dev.warpbean.examples.Risk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -30,5 +31,6 @@ final class AllExamples {
     Histogram.main(args);
     HeatSolver.main(args);
     Batches.main(args);
+    Risk.main(args);
   }
 }

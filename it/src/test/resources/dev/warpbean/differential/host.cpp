@@ -1,5 +1,5 @@
 // Runs generated kernels on the host, a thread at a time. Each line of input is a version's number, whether
-// it has a waiter, and an Input.java. Each line of output is its outputs; or its fault's site and values, and its steps.
+// it has a waiter, and an Input.java. Each line of output is its outputs; or its fault's site, its steps and the fault's values.
 #include <sys/mman.h>
 
 #include <csetjmp>
@@ -89,7 +89,9 @@ int main() {
       std::printf("] %d\n", hash);
     } else {
       const wb::Report& report = mailbox.reports[0];
-      std::printf("%d %lld %lld %lld\n", report.site, report.values[0], report.values[1], memory.out[2]);
+      std::printf("%d %lld", report.site, memory.out[2]);
+      for (long long value : report.values) std::printf(" %lld", value);
+      std::printf("\n");
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.warpbean.maven;
 
 import java.nio.file.Path;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
@@ -10,18 +11,20 @@ import org.apache.maven.project.MavenProject;
 @Mojo(
     name = "compile",
     defaultPhase = LifecyclePhase.COMPILE,
-    requiresDependencyCollection = ResolutionScope.COMPILE,
+    requiresDependencyResolution = ResolutionScope.COMPILE,
     threadSafe = true)
 public final class CompileMojo extends CudaMojo {
   /** For Maven. */
   public CompileMojo() {}
 
   @Override
-  Sources sources(MavenProject project, Path mainHandWritten) {
+  Sources sources(MavenProject project, Path mainHandWritten)
+      throws DependencyResolutionRequiredException {
     return new Sources(
         "compile",
         project.getCompileSourceRoots(),
         mainHandWritten,
-        project.getBuild().getOutputDirectory());
+        project.getBuild().getOutputDirectory(),
+        project.getCompileClasspathElements());
   }
 }

@@ -12,6 +12,7 @@ import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.Nvcc;
 import dev.warpbean.maven.internal.NvccLocator;
 import dev.warpbean.maven.internal.Settings;
+import dev.warpbean.maven.internal.UsedLibraries;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +26,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import javax.inject.Inject;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -145,15 +152,23 @@ abstract class CudaMojo extends AbstractMojo {
   @Parameter(defaultValue = "${mojoExecution}", readonly = true)
   private @Nullable MojoExecution execution;
 
+  @Parameter(defaultValue = "${session}", readonly = true)
+  private @Nullable MavenSession session;
+
+  @Inject private @Nullable LifecycleExecutor lifecycle;
+  @Inject private @Nullable BuildPluginManager plugins;
+
   /**
    * The sources that a goal is for.
    *
    * @param phase in which javac compiles them
    * @param classes the folder that javac writes to
    */
-  record Sources(String phase, List<String> java, Path handWritten, String classes) {}
+  record Sources(
+      String phase, List<String> java, Path handWritten, String classes, List<String> classPath) {}
 
-  abstract Sources sources(MavenProject project, Path mainHandWritten);
+  abstract Sources sources(MavenProject project, Path mainHandWritten)
+      throws DependencyResolutionRequiredException;
 
   @Override
   public void execute() throws MojoExecutionException, MojoFailureException {
@@ -171,7 +186,7 @@ abstract class CudaMojo extends AbstractMojo {
               + e.getInput()
               + ". Run Maven in one with UTF-8, as with LC_ALL=C.UTF-8.",
           e);
-    } catch (IOException e) {
+    } catch (IOException | DependencyResolutionRequiredException e) {
       throw new MojoExecutionException("Cannot build the fatbins: " + e, e);
     }
   }
@@ -188,6 +203,9 @@ abstract class CudaMojo extends AbstractMojo {
     List<KernelFile> files = new ArrayList<>(KernelFile.findIn(classes));
     new Setup(project, requireNonNull(execution).getVersion())
         .check(sources, requireNonNull(execution).getLifecyclePhase(), files, getLog()::warn);
+    if (recompileForLibraries(sources, files)) {
+      files = new ArrayList<>(KernelFile.findIn(classes));
+    }
     if (!Files.isDirectory(sources.handWritten)
         && !sources.handWritten.endsWith("src/main/cuda")
         && !sources.handWritten.endsWith("src/test/cuda")) {
@@ -225,6 +243,23 @@ abstract class CudaMojo extends AbstractMojo {
       getLog().info("Nothing to compile: all fatbins are up to date.");
     }
     new BuildSummary(compiler.get(), summary, kept, getLog()::info, getLog()::warn).write(built);
+  }
+
+  /** False if all that the kernels include is as it was. */
+  private boolean recompileForLibraries(Sources sources, List<KernelFile> generated)
+      throws BuildException, IOException {
+    SortedSet<String> changed =
+        UsedLibraries.changed(generated, sources.classPath.stream().map(Path::of).toList());
+    if (!changed.isEmpty()) {
+      getLog()
+          .info(
+              "The kernels include "
+                  + changed.first()
+                  + ", which has changed, so javac runs again.");
+      new Recompilation(requireNonNull(session), requireNonNull(lifecycle), requireNonNull(plugins))
+          .run(sources);
+    }
+    return !changed.isEmpty();
   }
 
   private List<Path> includes(Sources sources) throws BuildException {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.nio.file.Path;
+import org.apache.maven.artifact.DependencyResolutionRequiredException;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Mojo(
     name = "test-compile",
     defaultPhase = LifecyclePhase.TEST_COMPILE,
-    requiresDependencyCollection = ResolutionScope.TEST,
+    requiresDependencyResolution = ResolutionScope.TEST,
     threadSafe = true)
 public final class TestCompileMojo extends CudaMojo {
   @Parameter(defaultValue = "${maven.test.skip}", readonly = true)
@@ -44,11 +45,13 @@ public final class TestCompileMojo extends CudaMojo {
   }
 
   @Override
-  Sources sources(MavenProject project, Path mainHandWritten) {
+  Sources sources(MavenProject project, Path mainHandWritten)
+      throws DependencyResolutionRequiredException {
     return new Sources(
         "test-compile",
         project.getTestCompileSourceRoots(),
         requireNonNull(testSourceDirectory).toPath(),
-        project.getBuild().getTestOutputDirectory());
+        project.getBuild().getTestOutputDirectory(),
+        project.getTestClasspathElements());
   }
 }

@@ -55,10 +55,7 @@ public final class WarpbeanProcessor extends AbstractProcessor {
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     if (launchers == null) {
       Optional<Javac> javac = Javac.of(processingEnv);
-      Reporter reporter =
-          new Reporter(
-              processingEnv.getMessager(),
-              (pos, message) -> javac.isPresent() && javac.get().printAt(pos, message));
+      Reporter reporter = new Reporter(processingEnv.getMessager(), javac.orElse(null));
       LauncherStage stage = new LauncherStage(processingEnv, reporter, javac.isPresent());
       javac.ifPresent(
           compiler ->

@@ -60,7 +60,7 @@ class DiagnosticsTest {
       }
       record Validating(int by, int[] cells) { Validating { assert by > 0; } @GpuKernel void run() {} }
       private static class Hidden { @GpuKernel static void inside() {} } // PRIVATE_KERNEL
-      @GpuKernel static void bodiesAreStillRead() { new Object(); } // ALLOCATION
+      @GpuKernel static void bodiesAreStillRead() { new StringBuilder(); } // STRING
       """;
 
   private static final String LANGUAGE =
@@ -78,8 +78,7 @@ class DiagnosticsTest {
       @GpuKernel static void subtle(int[][] rows) { copyFirst(rows); rows[SQUARES[1]][SORTED[0]] = Counted.ONE.b; }
       static void clear(int[] array) { array[0] = 0; }
       @GpuKernel static void k(int n, int[] a, int[][] rows) {
-        var list = new java.util.ArrayList<Integer>(); // ALLOCATION
-        list.add(1);
+        new java.util.BitSet(n).set(1); // ARRAY_SIZE
         int[] copy = a.clone(); // ARRAY_SIZE
         int[][] shallow = rows.clone(); // UNSUPPORTED
         a[0] = ("n is " + n).length(); // STRING
@@ -92,8 +91,8 @@ class DiagnosticsTest {
         counter++; // MUTABLE_STATIC
         a[0] = (int) System.nanoTime(); // JDK_METHOD
         a[0] = foreign(); // NO_SOURCE
-        a[0] = (int) Math.random(); // JDK_METHOD
-        Thread thread; // UNSUPPORTED_TYPE
+        a[0] = (int) Math.random(); // MUTABLE_STATIC
+        int[][][][] four; // UNSUPPORTED_TYPE
         Integer boxed = n;
         if (boxed == Integer.valueOf(n)) a[0] = 1; // IDENTITY
         if (a != rows[0]) a[0] = 1; // IDENTITY
@@ -104,7 +103,7 @@ class DiagnosticsTest {
         int[][] ragged = {{1}, {2, 3}}; // ROW_ASSIGNMENT
         Object o = n;
         if (o instanceof int[]) a[0] = 1; // UNSUPPORTED
-        if (n < 0) throw new IllegalStateException("outer", new Error()); // THROW
+        if (n < 0) throw new IllegalStateException("outer") {}; // THROW
         long[] enormous = new long[1 << 20]; // TOO_COMPLEX
         clear(n > 0 ? a : TABLE); // TABLE_WRITE
         Atomics.add(TABLE, 0, 1); // TABLE_WRITE
@@ -150,7 +149,7 @@ class DiagnosticsTest {
         runOfRows(new int[1][1], 0); // BAD_BINDING
         badHeader(); // BAD_BINDING
       }
-      @GpuFunction static <T> int generic(T t) { return t.toString().trim().length(); } // STRING
+      @GpuFunction static <T> int generic(T t) { return t.toString().indexOf(1); } // STRING
       """;
 
   private static final String PATTERNS =
@@ -182,7 +181,7 @@ class DiagnosticsTest {
       static void pause() { Block.sync(); } // THREADS_IN_PATTERN
       @GpuReduce static short waits(short a, short b) { pause(); return a; }
       @GpuMap static int shares(int x) { return Shared.ints(4)[x]; } // THREADS_IN_PATTERN
-      @GpuMap(reducedBy = "add") static int allocates(int x) { new Object(); return x; } // ALLOCATION
+      @GpuMap(reducedBy = "add") static int allocates(int x) { new StringBuilder(); return x; } // STRING
       """;
 
   private static final String TEAMS =
@@ -213,7 +212,7 @@ class DiagnosticsTest {
       static final class Vec {
         final double x;
         Vec(double x) { this.x = x; }
-        double noisy() { return x + Math.random(); } // JDK_METHOD
+        double noisy() { return x + System.nanoTime(); } // JDK_METHOD
       }
       record Hit(double t) {}
       static int counter;
@@ -226,10 +225,10 @@ class DiagnosticsTest {
       @GpuMap static double f(double x) { return trace(new Vec(counter), 3); } // MUTABLE_STATIC
       static int counted() { return counter; } // MUTABLE_STATIC
       @GpuKernel static void inArguments(int[] a) {
-        new StringBuilder( // ALLOCATION
-            (int) Math.random() // JDK_METHOD
+        new StringBuilder( // STRING
+            (int) System.nanoTime() // JDK_METHOD
                 + counted());
-        for (int x : java.util.List.of(1)) { // JDK_METHOD
+        for (int x : new StringBuilder().chars().toArray()) { // STRING
           if (x > 0) continue;
           synchronized (a) {} // SYNCHRONIZED
         }
@@ -372,17 +371,17 @@ class DiagnosticsTest {
                     Sources.demo(
                         """
                         @GpuKernel static void saxpy(int n) { describe(n); }
-                        static void describe(int n) { ping(n); String.format("%d", n); }
+                        static void describe(int n) { ping(n); "text".indexOf(n); }
                         static void ping(int n) { pong(n); }
                         static void pong(int n) { ping(new int[n].length); }
                         """)));
     assertThat(messages.stream().map(message -> message.lines().map(String::strip).toList()))
         .containsExactly(
             List.of(
-                "[WB0202] String.format cannot run on the GPU, which cannot compute strings.",
+                "[WB0202] String.indexOf cannot run on the GPU, which cannot compute strings.",
                 "reached from kernel Demo.saxpy through Demo.describe (Demo.java:2)",
-                "A string constant has length, charAt and equals. Text that + joins can only go to"
-                    + " a print or an exception."),
+                "A string constant has length, charAt and equals. Text that is joined or formatted"
+                    + " can only go to a print or an exception."),
             List.of(
                 "[WB0212] The size of this array must be known at build time, or have a limit.",
                 "reached from kernel Demo.saxpy through Demo.describe (Demo.java:2), Demo.ping"

@@ -118,7 +118,7 @@ class EnvironmentTest {
                 getClass().getClassLoader(),
                 new Class<?>[] {Messager.class},
                 (self, method, arguments) -> printed.add(arguments[1]));
-    Reporter reporter = new Reporter(messager, (pos, message) -> false);
+    Reporter reporter = new Reporter(messager, null);
     reporter.guard(
         type,
         () -> {

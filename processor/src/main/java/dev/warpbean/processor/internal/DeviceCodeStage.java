@@ -3,6 +3,8 @@ package dev.warpbean.processor.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.warpbean.processor.internal.builtins.Builtins;
+import dev.warpbean.processor.internal.bytecode.BytecodeLibrary;
+import dev.warpbean.processor.internal.bytecode.ClassFiles;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.diagnostics.Route;
@@ -13,6 +15,7 @@ import dev.warpbean.processor.internal.frontend.Javac;
 import dev.warpbean.processor.internal.frontend.SourceLibrary;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.library.ClassPath;
 import dev.warpbean.processor.internal.library.ExportFormat;
 import dev.warpbean.processor.internal.library.ExportWriter;
 import dev.warpbean.processor.internal.library.ExportedLibrary;
@@ -50,7 +53,9 @@ public final class DeviceCodeStage {
   private final Reporter reporter;
   private final Declarations declarations;
   private final Builtins builtins;
-  private final SourceLibrary library;
+  private final ClassPath classPath;
+  private final ClassFiles classFiles;
+  private final Library exported;
   private final Set<String> written = new HashSet<>();
 
   public DeviceCodeStage(ProcessingEnvironment environment, Javac javac, Reporter reporter) {
@@ -59,16 +64,22 @@ public final class DeviceCodeStage {
     this.reporter = reporter;
     this.declarations = new Declarations(environment.getElementUtils(), environment.getTypeUtils());
     this.builtins = new Builtins(declarations);
-    this.library =
-        new SourceLibrary(javac, declarations, new ExportedLibrary(filer, declarations, builtins));
+    this.classPath = new ClassPath(filer, declarations.elements);
+    this.classFiles = new ClassFiles(classPath);
+    this.exported = new ExportedLibrary(classPath, declarations, builtins);
   }
 
   public void run(Set<String> kernelClasses, Set<String> exportingClasses) {
     CompletableFuture.runAsync(
             () -> {
-              kernelClasses.forEach(name -> guarded(name, this::translate));
+              for (String name : kernelClasses) {
+                SourceLibrary own = newLibrary();
+                guarded(name, own, type -> translate(type, own));
+              }
+              SourceLibrary library = newLibrary();
               Exporter exporter = new Exporter(library, declarations, library::hasSource, reporter);
-              exportingClasses.forEach(name -> guarded(name, type -> export(type, exporter)));
+              exportingClasses.forEach(
+                  name -> guarded(name, library, type -> export(type, exporter, library)));
               if (reporter.errors() == 0) {
                 exporter
                     .files()
@@ -85,7 +96,14 @@ public final class DeviceCodeStage {
     reporter.releaseIfFailed();
   }
 
-  private void guarded(String className, Consumer<TypeElement> step) {
+  /** It remembers nothing, so that the class path sees which classes one class's kernels use. */
+  private SourceLibrary newLibrary() {
+    classPath.takeUsed();
+    return new SourceLibrary(
+        javac, declarations, new BytecodeLibrary(classFiles, declarations, exported));
+  }
+
+  private void guarded(String className, Library library, Consumer<TypeElement> step) {
     TypeElement type = declarations.typeNamed(className).orElseThrow();
     reporter.guard(
         type,
@@ -98,7 +116,7 @@ public final class DeviceCodeStage {
         });
   }
 
-  private void translate(TypeElement type) {
+  private void translate(TypeElement type, Library library) {
     int errors = reporter.errors();
     KernelClass kernelClass = new ClassReader(declarations, reporter).read(type);
     List<Pos> positions =
@@ -108,7 +126,7 @@ public final class DeviceCodeStage {
         .filter(code -> reporter.errors() == errors)
         .ifPresent(
             code -> {
-              CudaWriter.Output cuda = CudaWriter.write(kernelClass, code);
+              CudaWriter.Output cuda = CudaWriter.write(kernelClass, code, javac::has);
               cuda.headers()
                   .forEach(
                       (path, text) ->
@@ -116,12 +134,12 @@ public final class DeviceCodeStage {
               write(kernelClass.resource() + ".cu", cuda.source().getBytes(UTF_8), type);
               write(
                   kernelClass.resource() + ".manifest",
-                  ManifestWriter.write(kernelClass, code, cuda),
+                  ManifestWriter.write(kernelClass, code, cuda, classPath.takeUsed()),
                   type);
             });
   }
 
-  private void export(TypeElement type, Exporter exporter) {
+  private void export(TypeElement type, Exporter exporter, Library library) {
     List<Element> annotated = new ArrayList<>(List.of(type));
     annotated.addAll(ElementFilter.methodsIn(type.getEnclosedElements()));
     annotated.removeIf(element -> Annotated.find(element, Annotated.FUNCTION).isEmpty());

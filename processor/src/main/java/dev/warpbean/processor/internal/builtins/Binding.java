@@ -1,14 +1,17 @@
 package dev.warpbean.processor.internal.builtins;
 
+import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Template;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -18,6 +21,7 @@ import javax.lang.model.element.Modifier;
 
 /** The C++ that a method stands for, and what must hold before it runs. */
 public record Binding(Op.Intrinsic op, List<Precondition> preconditions) {
+  private static final Set<String> NAMES = Set.of("$", "thread", "scratch", "result");
   private static final Pattern OPERAND = Pattern.compile("\\$(\\$|this\\b|[0-9]{1,3})");
 
   /** What a method's {@code CudaCode} says. */
@@ -44,6 +48,52 @@ public record Binding(Op.Intrinsic op, List<Precondition> preconditions) {
 
   public Binding with(Op.Intrinsic newOp) {
     return new Binding(newOp, preconditions);
+  }
+
+  /** Refuses what is wrong with a user's binding. */
+  public void validate(List<Expr> operands, Type result, Pos pos) {
+    MethodRef ref = op.source();
+    check(op.code(), operands, ref, pos);
+    check(op.fastCode(), operands, ref, pos);
+    preconditions.forEach(each -> check(each.condition(), operands, ref, pos));
+    if (op.code().isEmpty()) {
+      throw Problem.BAD_BINDING.at(pos, ref.label(), "it is empty");
+    } else if (op.includes().stream().anyMatch(header -> !header.matches("[^\"\\p{Cntrl}]+"))) {
+      throw Problem.BAD_BINDING.at(
+          pos, ref.label(), "a header's name is empty, or has a quote or a line break");
+    } else if (op.scratch() < 0
+        || (op.scratch() > 0) != Template.mentions(op.code(), "scratch")
+        || (op.scratch() > 0 && result == Type.Primitive.VOID)) {
+      throw Problem.BAD_BINDING.at(
+          pos, ref.label(), "$scratch needs a positive scratch size and a result type");
+    }
+  }
+
+  private static void check(String code, List<Expr> operands, MethodRef ref, Pos pos) {
+    if (Template.operands(code).stream().anyMatch(operand -> operand >= operands.size())) {
+      throw Problem.BAD_BINDING.at(
+          pos, ref.label(), "it uses an argument that the method does not have");
+    }
+    Template.PLACEHOLDER
+        .matcher(code)
+        .results()
+        .forEach(
+            match -> {
+              if (match.group(4) != null && !NAMES.contains(match.group(4))) {
+                throw Problem.BAD_BINDING.at(
+                    pos, ref.label(), match.group() + " means nothing here");
+              } else if (match.group(1) != null
+                  && !operands.get(Integer.parseInt(match.group(1))).type().isView()) {
+                throw Problem.BAD_BINDING.at(
+                    pos, ref.label(), "it indexes something that is not an array or a span");
+              } else if (Template.isRun(match)
+                  && !(operands.get(Integer.parseInt(match.group(1))).type()
+                          instanceof Type.Array array
+                      && array.indexed() instanceof Type.Primitive)) {
+                throw Problem.BAD_BINDING.at(
+                    pos, ref.label(), match.group() + " needs an array of primitives");
+              }
+            });
   }
 
   /** A call with these operands, after the checks of its preconditions. */

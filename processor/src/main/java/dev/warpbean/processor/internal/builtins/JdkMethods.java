@@ -1,11 +1,17 @@
 package dev.warpbean.processor.internal.builtins;
 
+import dev.warpbean.processor.internal.ir.Constants;
+import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Meaning;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.TypeMapper;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,6 +21,7 @@ import java.util.stream.IntStream;
  * snake case, in {@code math.cuh} or {@code bits.cuh}; C++ picks the overload.
  */
 public final class JdkMethods {
+  public static final String STRICT_MATH = "java.lang.StrictMath";
   private static final String MATH = "java.lang.Math";
 
   private static final Set<String> MATH_METHODS =
@@ -38,7 +45,23 @@ public final class JdkMethods {
           reverseBytes rotateLeft rotateRight signum sum toUnsignedInt toUnsignedLong valueOf
           """);
 
+  /** Those of {@code Math} whose last bits differ from one machine to another. */
+  private static final Set<String> APPROXIMATE =
+      names(
+          "acos asin atan atan2 cbrt cos cosh exp expm1 hypot log log10 log1p pow sin sinh tan"
+              + " tanh");
+
   private JdkMethods() {}
+
+  /** The method of {@code Math} for one of {@code StrictMath} that has the same answers. */
+  public static MethodRef fastest(MethodRef ref) {
+    return ref.owner().equals(STRICT_MATH) && isExact(ref.in(MATH)) ? ref.in(MATH) : ref;
+  }
+
+  /** Whether it is one of these, and gives the same on each JVM and GPU. */
+  public static boolean isExact(MethodRef ref) {
+    return has(ref) && !APPROXIMATE.contains(ref.name());
+  }
 
   public static boolean has(MethodRef ref) {
     boolean primitivesOnly = ref.descriptor().matches("\\([ZBCSIJFD]+\\)");
@@ -134,5 +157,29 @@ public final class JdkMethods {
 
   private static Set<String> names(String text) {
     return Set.of(text.strip().split("\\s+"));
+  }
+
+  /** Calls it here: this JVM has the same function, and it is no code of the user's. */
+  public static Optional<Expr.Const> evaluate(MethodRef ref, List<Expr> arguments, Type result) {
+    MethodType type = MethodType.fromMethodDescriptorString(ref.descriptor() + "V", null);
+    try {
+      Method method = Class.forName(ref.owner()).getMethod(ref.name(), type.parameterArray());
+      Object[] values =
+          arguments.stream()
+              .map(argument -> (Expr.Const) argument)
+              .map(
+                  value ->
+                      value.type() == Type.Primitive.INT
+                          ? (Object) (int) value.bits()
+                          : Constants.number(value))
+              .toArray();
+      // The test of a precondition has its method's name, and another result.
+      return result instanceof Type.Primitive primitive
+              && primitive.label().equals(method.getReturnType().getName())
+          ? Optional.of(Constants.of(method.invoke(null, values), primitive, null))
+          : Optional.empty();
+    } catch (ReflectiveOperationException | IllegalArgumentException throwsOrTakesOtherTypes) {
+      return Optional.empty();
+    }
   }
 }

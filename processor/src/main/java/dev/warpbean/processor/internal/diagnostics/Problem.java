@@ -73,13 +73,12 @@ public enum Problem {
   ALLOCATION(
       201,
       "%s cannot run on the GPU: it allocates on the heap.",
-      "Use a record, a class of your own, or an array of a size that the build knows. Make an"
-          + " exception right where it is thrown."),
+      "Use a record, a class that is not opaque, or an array of a size that the build knows."),
   STRING(
       202,
       "%s cannot run on the GPU, which cannot compute strings.",
-      "A string constant has length, charAt and equals. Text that + joins can only go to a print or"
-          + " an exception."),
+      "A string constant has length, charAt and equals. Text that is joined or formatted can only"
+          + " go to a print or an exception."),
 
   TRY(
       203,
@@ -97,8 +96,8 @@ public enum Problem {
   NO_SOURCE(
       208,
       "%s cannot run on the GPU: there is no device code for it.",
-      "Write it in this compilation, export it from its jar with @GpuFunction, or bind it with"
-          + " @CudaCode."),
+      "Write it in Java, or bind it with @CudaCode."),
+
   UNSUPPORTED_TYPE(
       209,
       "The GPU has no values of type %s.",
@@ -132,13 +131,13 @@ public enum Problem {
   THROW(
       218,
       "This exception cannot be made on the GPU.",
-      "Write throw new, with a static or top-level class that takes only text and primitives."),
+      "Throw one of a top-level or static class."),
   TOO_COMPLEX(219, "%s is past the limit of %s.", "Split it into smaller parts."),
   JDK_METHOD(
       220,
-      "%s cannot run on the GPU: of the JDK, only Math, the arithmetic of Integer, Float and"
-          + " their kin, and a few methods of Objects can, and not Math.random.",
+      "%s cannot run on the GPU: it needs the JVM itself.",
       "Write it as a loop or a helper of your own, or compute it on the host and pass it in."),
+
   ESCAPING_OBJECT(
       221,
       "This object of %s would outlive %s, and the GPU has no heap.",
@@ -159,6 +158,16 @@ public enum Problem {
       "This changes a %s that is only a copy: %s.",
       "Either change the objects of an array in place, or store finished new ones in it."),
 
+  UNKNOWN_CONSTANT(
+      225,
+      "The constant %s cannot go to the GPU: it cannot be copied from the JVM, and the build cannot"
+          + " work out its value.",
+      "Pass what the kernel needs of it as a parameter."),
+  NATIVE_STRICT_MATH(
+      226,
+      "%s cannot run on the GPU: it is native in JDK %s, which runs this build.",
+      "Build with JDK 21 or later, where it is written in Java. The program can still run on JDK"
+          + " 17."),
   SHARED_TOO_LARGE(
       301,
       "The kernel's shared arrays take %s bytes, and the limit is 49152.",
@@ -230,6 +239,7 @@ public enum Problem {
       "Kernels in other modules cannot read %1$s from the JVM, so they work it out from its"
           + " initialiser.",
       "Add \"opens %2$s;\" to this module, and they get the JVM's own value."),
+  BAD_CLASS_FILE(409, "The class file of %s %s.", "%3$s"),
   INTERNAL(
       499,
       "Warpbean failed on this code: %s",
@@ -251,6 +261,38 @@ public enum Problem {
 
   /** What is wrong, then the way to it from a kernel if there is one, then what to do. */
   public String message(List<String> details, String route) {
+    return message(details, route, remedy);
+  }
+
+  /** For a place in a library, where most remedies are not the user's to apply. */
+  String messageForLibrary(List<String> details, String route) {
+    return message(
+        details,
+        route,
+        switch (this) {
+          case ARRAY_SIZE ->
+              "Give the library arrays and sizes that the build knows, or has a limit for, as from"
+                  + " @MaxLength or Math.min.";
+          case TRY,
+              SYNCHRONIZED,
+              MUTABLE_STATIC,
+              ALLOCATION,
+              STRING,
+              NO_SOURCE,
+              JDK_METHOD,
+              IDENTITY,
+              ROW_ASSIGNMENT,
+              TABLE_WRITE,
+              THROW,
+              CHAIN,
+              UNKNOWN_CONSTANT ->
+              "That is in a library. Call another of its methods, or compute this on the host and"
+                  + " pass it in.";
+          default -> remedy;
+        });
+  }
+
+  private String message(List<String> details, String route, String remedy) {
     return "["
         + id()
         + "] "

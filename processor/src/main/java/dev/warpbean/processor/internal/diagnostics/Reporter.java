@@ -19,32 +19,39 @@ import org.jspecify.annotations.Nullable;
  * they would only be follow-on errors.
  */
 public final class Reporter {
-  /** Prints an error at a position's source; false if this compilation does not have it. */
-  @FunctionalInterface
+  /** The sources of this compilation. */
   public interface Locator {
-    boolean printAt(Pos pos, String message);
+    boolean has(Pos pos);
+
+    /** Prints an error at a position that it has. */
+    void printAt(Pos pos, String message);
   }
 
   private final @Nullable Messager messager;
-  private final Locator locator;
+  private final @Nullable Locator locator;
   private final IdentityHashMap<Pos, Set<Problem>> printed = new IdentityHashMap<>();
   private final List<Runnable> held = new ArrayList<>();
   private int errors;
+  private int errorsInLibraries;
   private boolean printedError;
   private @Nullable Route leftToJavac;
 
-  public Reporter(@Nullable Messager messager, Locator locator) {
+  public Reporter(@Nullable Messager messager, @Nullable Locator locator) {
     this.messager = messager;
     this.locator = locator;
   }
 
   /** Only counts. */
   public static Reporter silent() {
-    return new Reporter(null, (pos, message) -> true);
+    return new Reporter(null, null);
   }
 
   public int errors() {
     return errors;
+  }
+
+  public int errorsInLibraries() {
+    return errorsInLibraries;
   }
 
   public void error(Problem problem, Element element, Object... details) {
@@ -106,6 +113,7 @@ public final class Reporter {
 
   public void error(Refusal refusal, Route route) {
     errors++;
+    errorsInLibraries += locator == null || locator.has(refusal.pos) ? 0 : 1;
     held.add(() -> printOnce(refusal, route));
   }
 
@@ -115,22 +123,32 @@ public final class Reporter {
   }
 
   private void printOnce(Refusal refusal, Route route) {
-    if (!printed
-            .computeIfAbsent(refusal.pos, pos -> EnumSet.noneOf(Problem.class))
-            .add(refusal.problem)
-        || locator.printAt(
-            refusal.pos, refusal.problem.message(refusal.details, route.describe()))) {
+    if (locator == null) {
+      return;
+    } else if (locator.has(refusal.pos)) {
+      if (printedAt(refusal.pos).add(refusal.problem)) {
+        locator.printAt(refusal.pos, refusal.problem.message(refusal.details, route.describe()));
+      }
       return;
     }
-    // It is in a library, so point at the nearest call that leads there.
     String message =
-        refusal.problem.message(refusal.details, route.describe() + ", at " + refusal.pos);
-    for (Route step = route; step != null; step = step.caller()) {
-      if (locator.printAt(step.pos(), message)) {
-        return;
-      }
+        refusal.problem.messageForLibrary(
+            refusal.details, route.describe() + ", at " + refusal.pos);
+    Route call = route;
+    while (call != null && !locator.has(call.pos())) {
+      call = call.caller();
     }
-    print(Diagnostic.Kind.ERROR, message, null);
+    if (call == null) {
+      print(Diagnostic.Kind.ERROR, message, null);
+    } else if (printedAt(call.pos()).isEmpty()) {
+      // The user cannot mend a library, so one reason for each call is enough.
+      printedAt(call.pos()).add(refusal.problem);
+      locator.printAt(call.pos(), message);
+    }
+  }
+
+  private Set<Problem> printedAt(Pos pos) {
+    return printed.computeIfAbsent(pos, absent -> EnumSet.noneOf(Problem.class));
   }
 
   private void print(Diagnostic.Kind kind, String message, @Nullable Element element) {

@@ -112,7 +112,7 @@ final class ArithmeticWriter {
           left,
           right,
           Code.primary("thread"),
-          Code.primary(Integer.toString(unit.sites.division(function.ref(), apply.pos()))));
+          unit.site(unit.sites.division(function.ref(), apply.pos()), function.ref()));
     }
     boolean harmless =
         Constants.integer(apply.operand(1))

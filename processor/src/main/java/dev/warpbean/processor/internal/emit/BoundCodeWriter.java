@@ -44,6 +44,7 @@ final class BoundCodeWriter {
 
   private Code asFunction(Op.Intrinsic op, Expr.Apply apply, List<Code> operands) {
     boolean usesThread = apply.checked() || op.has(Trait.USES_THREAD);
+    boolean takesCall = apply.checked() && unit.takesCall(function.ref());
     List<Type> types = apply.operands().stream().map(Expr::type).toList();
     // A checked one has its call's line built in.
     Object key =
@@ -57,6 +58,7 @@ final class BoundCodeWriter {
               List<String> templates = new ArrayList<>();
               List<String> parameters =
                   new ArrayList<>(usesThread ? List.of("wb::Thread& thread") : List.of());
+              parameters.addAll(takesCall ? List.of("int " + Unit.CALL) : List.of());
               List<Code> names = new ArrayList<>();
               for (Expr operand : apply.operands()) {
                 String parameter = "wb_" + names.size();
@@ -87,6 +89,7 @@ final class BoundCodeWriter {
             });
     List<Code> arguments =
         new ArrayList<>(usesThread ? List.of(Code.primary("thread")) : List.of());
+    arguments.addAll(takesCall ? List.of(Code.primary(Unit.CALL)) : List.of());
     arguments.addAll(operands);
     return Code.call(name, arguments);
   }
@@ -150,7 +153,6 @@ final class BoundCodeWriter {
   }
 
   private Code site(Expr.Apply access, Type arrayType) {
-    return Code.primary(
-        Integer.toString(unit.sites.index(arrayType, function.ref(), access.pos())));
+    return unit.site(unit.sites.index(arrayType, function.ref(), access.pos()), function.ref());
   }
 }

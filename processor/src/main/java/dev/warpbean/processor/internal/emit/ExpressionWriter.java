@@ -168,8 +168,7 @@ final class ExpressionWriter {
       return hostCall(call, apply, operands);
     } else if (op instanceof Op.Guard guard) {
       int site = unit.sites.add(guard.failure(), List.of(), function.ref(), apply.pos());
-      return Code.call(
-          "thread.fail_if", List.of(operands.get(0), Code.primary(Integer.toString(site))));
+      return Code.call("thread.fail_if", List.of(operands.get(0), unit.site(site, function.ref())));
     } else if (op instanceof Op.Spawn spawn) {
       unit.includes.add("warpbean/child.cuh");
       long leastShared = unit.needs(spawn.entry()).dynamicElementBytes();
@@ -229,10 +228,15 @@ final class ExpressionWriter {
     return new Code(place.text() + " = " + value.text(), Code.Binding.CONDITIONAL);
   }
 
-  private Code call(MethodRef target, List<Code> arguments, Pos pos) {
+  private Code call(MethodRef target, List<Code> given, Pos pos) {
+    List<Code> arguments =
+        unit.takesCall(target) ? prepend(unit.call(function.ref(), target, pos), given) : given;
     String name = unit.functionName(target);
     if (unit.recursive.contains(target)) {
-      Code deeper = Code.primary("WB_DEEPER(" + unit.sites.overflow(function.ref(), pos) + ")");
+      Code deeper =
+          Code.call(
+              "WB_DEEPER",
+              List.of(unit.site(unit.sites.overflow(function.ref(), pos), function.ref())));
       Code call = Code.call(name, prepend(deeper, arguments));
       return unit.returningDepth.contains(target)
           ? Code.call("wb::resumed", List.of(THREAD, call))
@@ -272,12 +276,12 @@ final class ExpressionWriter {
     int site =
         unit.sites.add(
             call, apply.operands().stream().map(Expr::type).toList(), function.ref(), apply.pos());
-    List<Code> arguments = prepend(Code.primary(Integer.toString(site)), values);
     if (call.action() == Op.Action.THROW) {
-      return Code.call("thread.raise", arguments);
+      return Code.call("thread.raise", prepend(unit.site(site, function.ref()), values));
     }
     unit.includes.add("warpbean/print.cuh");
-    return Code.call("wb::print", prepend(THREAD, arguments));
+    return Code.call(
+        "wb::print", prepend(THREAD, prepend(Code.primary(Integer.toString(site)), values)));
   }
 
   private Code array(Expr.Apply apply, List<Code> elements) {

@@ -24,7 +24,9 @@ final class Lines {
     add(line);
   }
 
-  void moveTo(Pos pos) {
+  void moveTo(Pos given) {
+    // C++ has no line 0.
+    Pos pos = given.line() > 0 ? given : new Pos(given.file(), 1);
     if (!file.equals(pos.file())) {
       text.append("#line ").append(pos.line()).append(' ').append(quoted(pos.file())).append('\n');
     } else if (nextLine != pos.line()) {

@@ -3,8 +3,10 @@ package dev.warpbean.processor.internal.emit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.warpbean.processor.internal.bytecode.Substitutes;
 import dev.warpbean.processor.internal.ir.Layout;
 import dev.warpbean.processor.internal.ir.MethodRef;
+import dev.warpbean.processor.internal.library.ClassPath;
 import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
 import dev.warpbean.processor.internal.model.ReduceFunction;
@@ -17,6 +19,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,7 +32,12 @@ public final class ManifestWriter {
 
   private ManifestWriter() {}
 
-  public static byte[] write(KernelClass kernelClass, Passes.Result code, CudaWriter.Output cuda) {
+  /** {@code libraries} has the checksum of each compiled class that the kernels depend on. */
+  public static byte[] write(
+      KernelClass kernelClass,
+      Passes.Result code,
+      CudaWriter.Output cuda,
+      Map<String, Long> libraries) {
     ManifestWriter manifest = new ManifestWriter();
     manifest.put("format", FORMAT);
     manifest.put("class", kernelClass.binaryName());
@@ -66,6 +74,7 @@ public final class ManifestWriter {
       manifest.limits("kernel." + i + ".", entry, code, recursive);
     }
     cuda.manifestEntries().forEach(manifest::put);
+    libraries.forEach((className, checksum) -> manifest.put("library." + className, checksum));
     return manifest.bytes();
   }
 
@@ -120,6 +129,8 @@ public final class ManifestWriter {
       List<MethodRef> methods =
           reached.stream()
               .filter(ref -> recursive.contains(ref) && !ref.isLambda())
+              // The JVM backend cannot copy the JDK's methods.
+              .filter(ref -> !ClassPath.isJdk(ref.owner()) && !Substitutes.isOne(ref.owner()))
               .map(ref -> ref.original().asOrdinaryCall())
               .distinct()
               .toList();

@@ -104,6 +104,12 @@ final class Statics {
       entries.put(key + "enum", enumeration.name());
     } else if (type instanceof Type.Array array) {
       describe(array.element(), key + "element.", entries);
+    } else if (type instanceof Type.Text text) {
+      entries.put(key + "text", text.text());
+    } else if (type == Type.Null.NULL) {
+      entries.put(key + "null", "true");
+    } else if (type instanceof Type.Struct gap && gap.isUnknown()) {
+      entries.put(key + "skipped", "true");
     } else if (type instanceof Type.Struct record) {
       entries.put(key + "record", record.name());
       entries.put(key + "part.count", Integer.toString(record.fields().size()));
@@ -127,8 +133,10 @@ final class Statics {
     for (int tag = 1; tag < union.cases().size(); tag++) {
       String own = key + "case." + (tag - 1) + ".";
       entries.put(own + "tag", Integer.toString(tag));
-      // Where cases lie one after another, the tag has the place of null among the offsets.
-      entries.put(own + "offset", layout.offsets().get(tag).toString());
+      // Where cases lie one after another, the tag is first among the offsets, and text has none.
+      long place =
+          union.cases().subList(0, tag + 1).stream().filter(each -> !each.isSingleValue()).count();
+      entries.put(own + "offset", layout.offsets().get((int) place).toString());
       describe(union.cases().get(tag), own, entries);
     }
   }

@@ -2,10 +2,13 @@ package dev.warpbean.processor.internal.emit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.warpbean.processor.internal.bytecode.Substitutes;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
+import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.library.ClassPath;
 import dev.warpbean.processor.internal.passes.Needs;
 import dev.warpbean.processor.internal.passes.Passes;
 import java.util.ArrayList;
@@ -14,11 +17,26 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** What the functions of one {@code .cu} file share: names, includes, declarations and sites. */
 final class Unit {
+  /** The parameter by which a library's function knows which of the user's calls has led to it. */
+  static final String CALL = "wb_call";
+
+  /** The number of sites, by which a call's number is multiplied. */
+  static final String SITES = "wb_sites";
+
+  /**
+   * Above all that a site and a user's call give; and that again, as a factor for a call into the
+   * JDK.
+   */
+  static final String WAYS = "wb_ways";
+
+  static final String JDK = "wb_jdk";
+
   final Passes.Result code;
   final Names names = new Names();
   final CppTypes types = new CppTypes(this);
@@ -31,10 +49,14 @@ final class Unit {
   /** Those of them that give the depth back with their result. */
   final Set<MethodRef> returningDepth;
 
+  private final Predicate<Pos> isUsers;
+  private final Set<MethodRef> entries;
   private final List<String> declarations = new ArrayList<>();
   private final Map<Object, String> globals = new HashMap<>();
 
-  Unit(Passes.Result code) {
+  Unit(Passes.Result code, Predicate<Pos> isUsers) {
+    this.isUsers = isUsers;
+    this.entries = Set.copyOf(code.program().entries());
     this.code = code;
     this.recursive = code.program().recursive();
     TailCalls tailCalls = new TailCalls(recursive);
@@ -69,6 +91,35 @@ final class Unit {
 
   boolean takesThread(MethodRef function) {
     return code.effects().of(function).usesThread();
+  }
+
+  boolean takesCall(MethodRef function) {
+    return takesThread(function)
+        && !entries.contains(function)
+        && !isUsers.test(code.program().function(function).pos());
+  }
+
+  /** What {@code function} reports for a fault at its site. */
+  Code site(int number, MethodRef function) {
+    return takesCall(function)
+        ? new Code(CALL + " + " + number, Code.Binding.CONDITIONAL)
+        : Code.primary(Integer.toString(number));
+  }
+
+  /** What {@code caller} passes to a library's function. */
+  Code call(MethodRef caller, MethodRef callee, Pos pos) {
+    if (!takesCall(caller)) {
+      return new Code(sites.usersCall(caller, pos) + " * " + SITES, Code.Binding.CONDITIONAL);
+    }
+    return isJdk(callee) && !isJdk(caller)
+        ? new Code(
+            CALL + " % " + WAYS + " + " + sites.jdkCall(caller, pos) + " * " + JDK,
+            Code.Binding.CONDITIONAL)
+        : Code.primary(CALL);
+  }
+
+  private static boolean isJdk(MethodRef function) {
+    return ClassPath.isJdk(function.owner()) || Substitutes.isOne(function.owner());
   }
 
   Needs needs(MethodRef entry) {

@@ -4,8 +4,8 @@ import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.NewArrayTree;
 import com.sun.source.tree.Tree;
 import dev.warpbean.processor.internal.diagnostics.Problem;
-import dev.warpbean.processor.internal.ir.Constants;
 import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.NewArrays;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
@@ -22,11 +22,10 @@ import javax.lang.model.type.TypeMirror;
 
 /** Translates the making of local and shared arrays. */
 final class ArrayCreation {
-  private static final int NO_LIMIT = -1;
 
   private final Translation in;
   private String variableName = "array";
-  private int maxLength = NO_LIMIT;
+  private int maxLength = NewArrays.NO_LIMIT;
 
   /** An initialiser's sizes, and its elements row after row. */
   private record Contents(List<Integer> sizes, List<Expr> elements) {}
@@ -46,7 +45,7 @@ final class ArrayCreation {
       in.refusals.add(Problem.UNSUPPORTED.at(in.pos(at), "A negative @MaxLength"));
     }
     variableName = variable.getSimpleName().toString();
-    maxLength = limit.map(most -> Math.max(0, most)).orElse(NO_LIMIT);
+    maxLength = limit.map(most -> Math.max(0, most)).orElse(NewArrays.NO_LIMIT);
     try {
       return value.get();
     } finally {
@@ -71,10 +70,7 @@ final class ArrayCreation {
         tree.getDimensions().stream()
             .map(size -> in.expressions.as(size, Type.Primitive.INT))
             .toList();
-    return constantSizes(sizes)
-        .map(constants -> Expr.apply(new Op.LocalArray(variableName, constants), type, pos))
-        .orElseGet(
-            () -> new Expr.Apply(new Op.SizedArray(variableName, "", maxLength), sizes, type, pos));
+    return NewArrays.local(variableName, maxLength, sizes, type, pos);
   }
 
   Expr copy(Expr array, Pos pos) {
@@ -110,22 +106,7 @@ final class ArrayCreation {
     String site = in.ref.owner() + "." + in.ref.name() + in.ref.descriptor() + in.nextId();
     List<Expr> sizes =
         arguments.stream().map(size -> Expr.convert(size, Type.Primitive.INT, pos)).toList();
-    return constantSizes(sizes)
-        .map(constants -> Expr.apply(new Op.SharedArray(variableName, site, constants), type, pos))
-        .orElseGet(
-            () ->
-                new Expr.Apply(new Op.SizedArray(variableName, site, NO_LIMIT), sizes, type, pos));
-  }
-
-  /** Empty if it takes more than the expressions themselves to say. */
-  private static Optional<List<Integer>> constantSizes(List<Expr> sizes) {
-    List<Integer> constants =
-        sizes.stream()
-            .flatMap(size -> Constants.integer(size).stream())
-            .filter(size -> size >= 0)
-            .map(Long::intValue)
-            .toList();
-    return Optional.of(constants).filter(found -> found.size() == sizes.size());
+    return NewArrays.shared(variableName, site, sizes, type, pos);
   }
 
   /** Empty unless every element is listed and the rows are of one length. */

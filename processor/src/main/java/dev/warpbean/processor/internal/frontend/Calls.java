@@ -7,7 +7,8 @@ import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import dev.warpbean.processor.internal.builtins.Builtins;
-import dev.warpbean.processor.internal.builtins.JdkMethods;
+import dev.warpbean.processor.internal.builtins.HostWork;
+import dev.warpbean.processor.internal.builtins.KnownCalls;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -17,6 +18,7 @@ import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
+import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -145,21 +147,20 @@ final class Calls {
     TypeElement owner = Declarations.ownerOf(method);
     MethodRef ref = in.declarations.ref(method);
     Pos pos = in.pos(at);
-    boolean ofJdk = ref.owner().startsWith("java.");
     boolean isStatic = Declarations.has(method, Modifier.STATIC);
     Type type = in.mapped(owner.asType()).orElse(null);
-    if (ObjectsMethods.has(ref)
-        || (!isStatic && STRING_METHODS.contains(ref.name()) && type != null)) {
+    Optional<Problem> ofHost = HostWork.ownedByHost(ref.owner());
+    if (in.hostCalls.formats(method)
+        || (!isStatic && STRING_METHODS.contains(ref.name()) && in.isString(owner.asType()))
+        || (method.getKind() == ElementKind.CONSTRUCTOR && in.declarations.isThrowable(owner))) {
       return;
-    } else if (ofJdk && (in.isString(owner.asType()) || in.isString(method.getReturnType()))) {
-      throw Problem.STRING.at(pos, ref.label());
+    } else if (ofHost.isPresent()) {
+      throw ofHost.get().at(pos, ref.label());
     } else if (method.getKind() == ElementKind.CONSTRUCTOR
-        && (ofJdk || type == null || type instanceof Type.Foreign)) {
+        && (type == null || type instanceof Type.Foreign)) {
       throw Problem.ALLOCATION.at(pos, ref.label());
-    } else if (ofJdk && ref.name().equals("clone")) {
+    } else if (ref.owner().equals("java.lang.Object") && ref.name().equals("clone")) {
       throw Problem.UNSUPPORTED.at(pos, "Object.clone");
-    } else if (ofJdk && (isStatic ? !JdkMethods.has(ref) : type == null)) {
-      throw Problem.JDK_METHOD.at(pos, ref.label());
     }
   }
 
@@ -186,33 +187,28 @@ final class Calls {
     List<Type> signature = call.instantiated ? parameters : List.of();
     TypeElement owner = Declarations.ownerOf(call.method);
     List<Expr> operands = convertAndPack(call);
-    if (call.method.getKind() == ElementKind.CONSTRUCTOR && owner.getKind() == ElementKind.CLASS) {
-      return in.instances.construction(call, operands, signature);
-    } else if (ObjectsMethods.has(ref)) {
-      return ObjectsMethods.call(ref, operands, call.result, in.temporaries(pos), pos);
+    if (call.method.getKind() == ElementKind.CONSTRUCTOR
+        && owner.getKind() == ElementKind.CLASS
+        && !in.declarations.isThrowable(owner)) {
+      return TypeMapper.isBox(ref.owner()) && operands.get(0).type() instanceof Type.Primitive
+          ? Expr.convert(operands.get(0), call.result, pos)
+          : in.instances.construction(call, operands, signature);
     } else if (call.receiver != null) {
       operands.add(0, call.receiver);
     }
+    Optional<Expr> builtIn =
+        new KnownCalls(in.declarations)
+            .call(ref, operands, call.result, in::nextId, pos)
+            .or(() -> in.hostCalls.deferred(call.method, operands, call.result, pos))
+            .or(
+                () ->
+                    Annotated.find(call.method, Annotated.CUDA_CODE)
+                        .map(binding -> in.bindings.bound(call, binding, operands)));
+    if (builtIn.isPresent()) {
+      return builtIn.get();
+    }
 
-    if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "Span")) {
-      Op op =
-          ref.name().equals("get")
-              ? Op.Simple.LOAD
-              : ref.name().equals("set") ? Op.Simple.STORE : Op.Simple.LENGTH;
-      return new Expr.Apply(op, operands, call.result, pos);
-    } else if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "ChildLaunch")
-        && ref.name().equals("run")) {
-      return in.bindings.childLaunch(operands, pos);
-    }
-    Optional<Annotated> binding = Annotated.find(call.method, Annotated.CUDA_CODE);
-    if (binding.isPresent()) {
-      return in.bindings.bound(call, binding.get(), operands);
-    } else if (call.receiver == null && JdkMethods.has(ref)) {
-      return in.bindings.jdk(ref, operands, call.result, pos);
-    }
-    if (call.exact && owner.getKind() == ElementKind.ENUM) {
-      ref = ref.asSuperCall();
-    }
+    MethodRef target = call.exact && owner.getKind() == ElementKind.ENUM ? ref.asSuperCall() : ref;
     boolean known =
         call.receiver == null
             || owner.getNestingKind() == NestingKind.ANONYMOUS
@@ -220,7 +216,7 @@ final class Calls {
             || Declarations.has(call.method, Modifier.PRIVATE);
     Expr.Apply made =
         new Expr.Apply(
-            known ? new Op.Call(ref, signature) : new Op.Dispatch(ref, signature),
+            known ? new Op.Call(target, signature) : new Op.Dispatch(target, signature),
             operands,
             call.result,
             pos);

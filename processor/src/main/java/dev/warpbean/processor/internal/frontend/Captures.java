@@ -61,12 +61,10 @@ final class Captures {
 
   /** A superclass may capture the same, so the name says how far down the class is. */
   String fieldName(TypeElement type, Element captured) {
-    int depth = declarations.withSupertypes(type).size();
-    return (captured instanceof TypeElement ? "outer" : captured.getSimpleName())
-        + "$"
-        + depth
-        + "$"
-        + of(type).indexOf(captured);
+    return Declarations.capturedField(
+        captured instanceof TypeElement ? "outer" : captured.getSimpleName(),
+        declarations.withSupertypes(type).size(),
+        of(type).indexOf(captured));
   }
 
   /** Null for a top-level class. */

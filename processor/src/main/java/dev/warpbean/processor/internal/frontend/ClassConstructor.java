@@ -50,8 +50,8 @@ final class ClassConstructor {
         .forEach(parameter -> parameters.add(in.declare(in.element(parameter), parameter)));
     for (StatementTree statement : statements) {
       boolean callsSuper = Methods.calls(statement, "super");
-      // Those of the JDK's classes that can be extended here have nothing to construct.
-      if (!callsSuper || !in.className(in.owner.getSuperclass()).startsWith("java.")) {
+      if (!callsSuper
+          || !Declarations.EMPTY_CLASSES.contains(in.className(in.owner.getSuperclass()))) {
         body.addAll(in.statements.all(List.of(statement)));
       }
       if (callsSuper) {

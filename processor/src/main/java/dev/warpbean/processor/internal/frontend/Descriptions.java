@@ -6,6 +6,7 @@ import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.StoredTypes;
 import dev.warpbean.processor.internal.model.TypeMapper;
@@ -26,23 +27,34 @@ final class Descriptions {
     this.captures = captures;
   }
 
-  Function of(TypeElement type, MethodRef ref) {
+  /** {@code library} describes its superclass, which may have fields that javac does not show. */
+  Function of(TypeElement type, MethodRef ref, Library library) {
     List<Type.Field> fields = new ArrayList<>();
     List<String> changeable = new ArrayList<>();
     if (new TypeMapper(declarations).map(type.asType()).orElse(null) instanceof Type.Open
         && !ref.owner().startsWith("java.")) {
+      declarations
+          .superclass(type)
+          .flatMap(parent -> library.describe(declarations.binaryName(parent)))
+          .ifPresent(
+              inherited -> {
+                fields.addAll(inherited.fields());
+                changeable.addAll(inherited.changeable());
+              });
       for (VariableElement field : declarations.instanceFields(type)) {
-        fields.add(field(declarations.fieldName(field), field));
-        if (!Declarations.has(field, Modifier.FINAL)) {
-          changeable.add(declarations.fieldName(field));
+        if (Declarations.ownerOf(field).equals(type)) {
+          fields.add(field(declarations.fieldName(field), field));
+          changeable.addAll(
+              Declarations.has(field, Modifier.FINAL)
+                  ? List.of()
+                  : List.of(declarations.fieldName(field)));
         }
       }
-      for (TypeElement each : declarations.withSupertypes(type)) {
-        captures
-            .of(each)
-            .forEach(captured -> fields.add(field(captures.fieldName(each, captured), captured)));
-      }
+      captures
+          .of(type)
+          .forEach(captured -> fields.add(field(captures.fieldName(type, captured), captured)));
     }
+
     List<String> supertypes =
         declarations.withSupertypes(type).stream().map(declarations::binaryName).toList();
     Pos pos = new Pos("", 0);

@@ -8,12 +8,14 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.warpbean.processor.internal.builtins.Builtins;
-import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.builtins.HostWork;
+import dev.warpbean.processor.internal.builtins.JdkMethods;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.diagnostics.Route;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.library.Exporter;
 import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
@@ -106,7 +108,13 @@ public final class HiddenErrors {
           && wouldRunOnDevice(callee)) {
         String label = declarations.ref(callee).label();
         if (lacksCode(callee)) {
-          reporter.error(Problem.NO_SOURCE.at(javac.pos(part), label), route);
+          Exporter.report(
+              library.find(declarations.ref(callee)),
+              declarations.ref(callee),
+              javac.pos(part),
+              route,
+              reporter);
+
         } else {
           visit(callee, route.into(label, javac.pos(part)));
         }
@@ -119,20 +127,26 @@ public final class HiddenErrors {
     return (method.getKind() == ElementKind.METHOD
             || new TypeMapper(declarations)
                 .map(Declarations.ownerOf(method).asType())
-                .filter(type -> !(type instanceof Type.Foreign))
+                .filter(
+                    type ->
+                        !(type instanceof Type.Foreign)
+                            && !declarations.isThrowable(Declarations.ownerOf(method)))
                 .isPresent())
         && Annotated.find(method, Annotated.CUDA_CODE).isEmpty();
   }
 
   /**
-   * The front end itself deals with the JDK's methods, with Warpbean's, and with an enum's values.
+   * The front end itself deals with some of the JDK's methods, with Warpbean's, and with an enum's
+   * values.
    */
   private boolean lacksCode(ExecutableElement method) {
     MethodRef ref = declarations.ref(method);
     return Declarations.has(method, Modifier.STATIC)
-        && !ref.owner().startsWith("java.")
+        && !JdkMethods.has(JdkMethods.fastest(ref))
+        && HostWork.ownedByHost(ref.owner()).isEmpty()
         && !Builtins.isOwn(ref.owner())
         && Declarations.ownerOf(method).getKind() != ElementKind.ENUM
-        && library.find(ref) == Library.Absent.NO_CODE;
+        && (library.find(ref) == Library.Absent.NO_CODE
+            || library.find(ref) instanceof Library.Unusable);
   }
 }

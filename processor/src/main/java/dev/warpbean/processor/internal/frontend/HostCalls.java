@@ -9,6 +9,7 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.ThrowTree;
+import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -19,7 +20,6 @@ import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -31,16 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Translates what the host finishes: prints, {@code throw} and {@code assert}. */
 final class HostCalls {
-  private static final Map<String, Op.Action> PRINTS =
-      Map.of(
-          "print",
-          Op.Action.PRINT,
-          "println",
-          Op.Action.PRINTLN,
-          "printf",
-          Op.Action.PRINTF,
-          "format",
-          Op.Action.PRINTF);
 
   private final Translation in;
 
@@ -58,8 +48,8 @@ final class HostCalls {
       return Optional.empty();
     }
     MethodRef ref = in.declarations.ref(method);
-    Op.Action action = PRINTS.get(ref.name());
-    if (action == null || ref.descriptor().startsWith("(Ljava/util/Locale;")) {
+    Op.Action action = Op.Action.ofPrint(ref.name(), ref.descriptor()).orElse(null);
+    if (action == null) {
       throw Problem.UNSUPPORTED.at(
           in.pos(tree), "This form of System." + stream.getSimpleName() + "." + ref.name());
     }
@@ -76,18 +66,20 @@ final class HostCalls {
 
   Stmt throwing(ThrowTree tree) {
     Pos pos = in.pos(tree);
-    if (!(Expressions.withoutParentheses(tree.getExpression()) instanceof NewClassTree creation)
-        || creation.getClassBody() != null) {
-      throw Problem.THROW.at(pos);
+    if (!(Expressions.withoutParentheses(tree.getExpression()) instanceof NewClassTree creation
+        && in.element(creation) instanceof ExecutableElement constructor
+        && takesOnlyText(constructor))) {
+      return new Stmt.Evaluate(
+          Expr.apply(
+              Op.HostCall.throwingOperand(),
+              Type.Primitive.VOID,
+              pos,
+              in.expressions.translate(tree.getExpression())),
+          pos);
     }
-    ExecutableElement constructor = (ExecutableElement) in.element(creation);
     TypeElement type = Declarations.ownerOf(constructor);
     String descriptor = in.declarations.descriptor(constructor);
-    boolean needsInstance =
-        type.getNestingKind() != NestingKind.TOP_LEVEL && !Declarations.has(type, Modifier.STATIC);
-    if (needsInstance || !descriptor.matches("\\(([ZBCSIJFD]|Ljava/lang/(String|Object);)*\\)")) {
-      throw Problem.THROW.at(pos);
-    }
+
     List<Expr> values = new ArrayList<>();
     List<List<Op.Piece>> arguments =
         creation.getArguments().stream().map(argument -> pieces(argument, values)).toList();
@@ -95,6 +87,54 @@ final class HostCalls {
         new Op.HostCall(
             Op.Action.THROW, in.declarations.binaryName(type), descriptor + "V", arguments);
     return new Stmt.Evaluate(new Expr.Apply(call, values, Type.Primitive.VOID, pos), pos);
+  }
+
+  /** Empty unless the call makes an exception or text, which is left to the host. */
+  Optional<Expr> deferred(ExecutableElement method, List<Expr> operands, Type result, Pos pos) {
+    MethodRef ref = in.declarations.ref(method);
+    TypeElement owner = Declarations.ownerOf(method);
+    if (method.getKind() == ElementKind.CONSTRUCTOR && in.declarations.isThrowable(owner)) {
+      if (needsInstance(owner)) {
+        throw Problem.THROW.at(pos);
+      }
+      return Optional.of(
+          new Expr.Apply(
+              new Op.Deferred(
+                  Op.Step.NEW, ref.owner(), ref.name(), ref.descriptor() + "V", operands.size()),
+              operands,
+              result,
+              pos));
+    } else if (!formats(method)) {
+      return Optional.empty();
+    }
+    Op.Step step = Declarations.has(method, Modifier.STATIC) ? Op.Step.STATIC : Op.Step.VIRTUAL;
+    return Optional.of(
+        new Expr.Apply(
+            new Op.Deferred(
+                step,
+                ref.owner(),
+                ref.name(),
+                ref.descriptor() + "Ljava/lang/String;",
+                operands.size()),
+            operands,
+            result,
+            pos));
+  }
+
+  boolean formats(ExecutableElement method) {
+    return in.isString(method.getReturnType()) && HostWork.formats(in.declarations.ref(method));
+  }
+
+  private boolean takesOnlyText(ExecutableElement constructor) {
+    return !needsInstance(Declarations.ownerOf(constructor))
+        && in.declarations
+            .descriptor(constructor)
+            .matches("\\(([ZBCSIJFD]|Ljava/lang/(String|Object);)*\\)");
+  }
+
+  private static boolean needsInstance(TypeElement type) {
+    return type.getNestingKind() != NestingKind.TOP_LEVEL
+        && !Declarations.has(type, Modifier.STATIC);
   }
 
   Stmt assertion(AssertTree tree) {

@@ -19,6 +19,7 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.TreeScanner;
 import com.sun.source.util.Trees;
+import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
 /** Access to javac's trees, and every workaround that this takes. */
-public final class Javac {
+public final class Javac implements Reporter.Locator {
   private final Trees trees;
   private final JavacTask task;
   private final IdentityHashMap<Pos, TreePath> sources = new IdentityHashMap<>();
@@ -114,12 +115,15 @@ public final class Javac {
         });
   }
 
-  public boolean printAt(Pos pos, String message) {
-    TreePath path = sources.get(pos);
-    if (path != null) {
-      trees.printMessage(Diagnostic.Kind.ERROR, message, path.getLeaf(), path.getCompilationUnit());
-    }
-    return path != null;
+  @Override
+  public boolean has(Pos pos) {
+    return sources.containsKey(pos);
+  }
+
+  @Override
+  public void printAt(Pos pos, String message) {
+    TreePath path = requireNonNull(sources.get(pos));
+    trees.printMessage(Diagnostic.Kind.ERROR, message, path.getLeaf(), path.getCompilationUnit());
   }
 
   public Pos pos(Element element) {

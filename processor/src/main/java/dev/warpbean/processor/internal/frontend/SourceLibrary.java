@@ -13,11 +13,9 @@ import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
-import dev.warpbean.processor.internal.library.FieldReads;
 import dev.warpbean.processor.internal.library.ImplicitMembers;
 import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.Declarations;
-import dev.warpbean.processor.internal.model.StoredTypes;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.HashMap;
 import java.util.List;
@@ -32,18 +30,18 @@ import javax.lang.model.element.NestingKind;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 
-/** Finds functions in this compilation's sources, and otherwise in what other jars export. */
+/** Finds functions in this compilation's sources, and otherwise in what is already compiled. */
 public final class SourceLibrary implements Library {
   private final Javac javac;
   private final Declarations declarations;
-  private final Library exported;
+  private final Library compiled;
   private final Captures captures;
   private final Map<MethodRef, Lookup> known = new HashMap<>();
 
-  public SourceLibrary(Javac javac, Declarations declarations, Library exported) {
+  public SourceLibrary(Javac javac, Declarations declarations, Library compiled) {
     this.javac = javac;
     this.declarations = declarations;
-    this.exported = exported;
+    this.compiled = compiled;
     this.captures = new Captures(javac, declarations);
   }
 
@@ -59,30 +57,42 @@ public final class SourceLibrary implements Library {
           declarations
               .typeNamed(ref.owner())
               .map(owner -> findIn(owner, ref))
-              .orElseGet(() -> exported.find(ref));
+              .orElseGet(() -> compiled.find(ref));
       known.put(ref, lookup);
     }
     return lookup;
   }
 
+  @Override
+  public boolean leavesOutChanges(MethodRef field) {
+    return !hasSource(field.owner()) && compiled.leavesOutChanges(field);
+  }
+
   private Lookup findIn(TypeElement owner, MethodRef ref) {
-    if (ref.descriptor().equals(MethodRef.STANDARD_TEXT)) {
+    if (ref.descriptor().equals(MethodRef.DESCRIPTION)) {
+      return javac.hasSource(owner) || hasNothingHidden(owner, ref)
+          ? new Found(new Descriptions(declarations, captures).of(owner, ref, this), List.of())
+          : compiled.find(ref);
+    } else if (!javac.hasSource(owner) && !Builtins.isOwn(ref.owner())) {
+      return compiled.find(ref);
+    } else if (ref.descriptor().equals(MethodRef.STANDARD_TEXT)) {
       return standardText(owner, ref);
-    } else if (ref.descriptor().equals(MethodRef.DESCRIPTION)) {
-      // Only its source says what a local class captures.
-      return Captures.isLocal(owner) && !javac.hasSource(owner)
-          ? exported.find(ref)
-          : new Found(new Descriptions(declarations, captures).of(owner, ref), List.of());
     } else if (ref.descriptor().equals(MethodRef.FIELD)
         || ref.descriptor().equals(MethodRef.INITIALISER)) {
       return declarations
           .field(ref)
-          .map(field -> field(field, ref))
-          .orElseGet(() -> exported.find(ref));
+          .map(
+              field ->
+                  translate(
+                      ref,
+                      field,
+                      (in, tree) -> new FinalFields(in, field, (VariableTree) tree).value()))
+          .orElse(Absent.NO_CODE);
     }
+
     Optional<ExecutableElement> found = declarations.implementation(owner, ref.asOrdinaryCall());
     if (found.isEmpty()) {
-      return Absent.NO_CODE;
+      return inherited(owner, ref);
     }
     ExecutableElement method = found.get();
     MethodRef actual = declarations.ref(method);
@@ -90,13 +100,15 @@ public final class SourceLibrary implements Library {
         owner.getKind() == ElementKind.ENUM
             && owner.getNestingKind() != NestingKind.ANONYMOUS
             && !Declarations.has(owner, Modifier.FINAL);
-    if (variesByConstant && Declarations.ownerOf(method).getKind() == ElementKind.INTERFACE) {
-      return javac.hasSource(owner)
-          ? translate(
-              ref,
-              Declarations.enumConstants(owner).get(0),
-              (in, tree) -> new Enums(in).inherited(owner, method, tree))
-          : exported.find(ref);
+    if (variesByConstant
+        && javac.hasSource(owner)
+        && !Declarations.ownerOf(method).equals(owner)
+        && !Declarations.has(method, Modifier.FINAL)) {
+      return translate(
+          ref,
+          Declarations.enumConstants(owner).get(0),
+          (in, tree) -> new Enums(in).inherited(owner, method, tree));
+
     } else if (Declarations.has(method, Modifier.ABSTRACT) && !variesByConstant) {
       return Absent.ABSTRACT;
     } else if (actual.owner().equals("java.lang.Object")) {
@@ -105,9 +117,7 @@ public final class SourceLibrary implements Library {
       return find(actual);
     } else if (isVector(owner)) {
       return implicit(owner, ref, new Pos(owner.getSimpleName() + ".java", 1));
-    } else if (!javac.hasSource(owner)) {
-      return exported.find(ref);
-    } else if (Declarations.has(method, Modifier.NATIVE)) {
+    } else if (!javac.hasSource(owner) || Declarations.has(method, Modifier.NATIVE)) {
       return Absent.NO_CODE;
     } else if (javac.attributed(method) == null) {
       return implicit(owner, ref, javac.pos(owner));
@@ -121,29 +131,24 @@ public final class SourceLibrary implements Library {
                 : new Methods(in).method(method, (MethodTree) tree));
   }
 
-  private Lookup field(VariableElement field, MethodRef ref) {
-    TypeElement owner = Declarations.ownerOf(field);
-    if (javac.hasSource(owner)) {
-      return translate(
-          ref, field, (in, tree) -> new FinalFields(in, field, (VariableTree) tree).value());
-    }
-    // An export may know the value, or an array's shape.
-    Lookup stored = exported.find(ref);
-    if (stored != Absent.NO_CODE) {
-      return stored;
-    }
-    FieldReads reads = new FieldReads(declarations);
-    return reads
-        .fromOutside(field, List.of(), new Pos(owner.getSimpleName() + ".java", 1))
-        .<Lookup>map(function -> new Found(function, List.of()))
-        .or(
-            () ->
-                new StoredTypes(declarations)
-                    .of(field.asType())
-                    .filter(Type::isStorable)
-                    .flatMap(type -> reads.closedPackage(field, type))
-                    .map(where -> new Closed(where.getQualifiedName().toString())))
-        .orElse(stored);
+  /**
+   * Whether javac shows all that there is to say of a compiled class. Only a class has hidden
+   * fields.
+   */
+  private boolean hasNothingHidden(TypeElement type, MethodRef ref) {
+    return type.getKind() != ElementKind.CLASS
+        || !(new TypeMapper(declarations).map(type.asType()).orElse(null) instanceof Type.Open)
+        || Declarations.EMPTY_CLASSES.contains(ref.owner())
+        || ref.owner().equals(Type.Open.STRING_NAME);
+  }
+
+  /** A compiled superclass may have methods that javac does not show. */
+  private Lookup inherited(TypeElement owner, MethodRef ref) {
+    return declarations
+        .superclass(owner)
+        .filter(unused -> !ref.name().equals(MethodRef.CONSTRUCTOR))
+        .map(parent -> find(ref.in(declarations.binaryName(parent))))
+        .orElse(Absent.NO_CODE);
   }
 
   /** Warpbean's own records, such as {@code Float4}, have only implicit members and bound ones. */
@@ -173,12 +178,10 @@ public final class SourceLibrary implements Library {
       standard = !Declarations.ownerOf(toString).equals(owner);
     } else if (isVector(owner)) {
       standard = true;
-    } else if (javac.hasSource(owner)) {
+    } else {
       standard =
           javac.attributed(toString) == null
               && Declarations.enumConstants(owner).stream().noneMatch(this::overridesText);
-    } else {
-      return exported.find(ref);
     }
     return standard
         ? new Found(

@@ -35,6 +35,10 @@ public record Function(
     return new Function(ref, newParameters, result, body, pos, mode, outOfLine);
   }
 
+  public Function in(Mode newMode) {
+    return new Function(ref, parameters, result, body, pos, newMode, outOfLine);
+  }
+
   public Function withBody(List<Stmt> newBody) {
     return new Function(ref, parameters, result, newBody, pos, mode, outOfLine);
   }

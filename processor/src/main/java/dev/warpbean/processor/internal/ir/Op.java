@@ -2,6 +2,8 @@ package dev.warpbean.processor.internal.ir;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** What an {@link Expr.Apply} does with its operands. */
@@ -187,7 +189,11 @@ public sealed interface Op {
     /** A cast to the class of the node's type, which javac adds where generics have been erased. */
     ERASED_CAST,
     /** To the node's type, which the host or C++ expects. */
-    CONVERT
+    CONVERT,
+    /** What the JVM's messages call an array's kind, as a {@link Type.Text}. */
+    ARRAY_KIND,
+    /** Array, length. A new array of that length for the same elements. */
+    ARRAY_LIKE
   }
 
   /** Makes an object of an ordinary class. Its constructor takes the object, then the operands. */
@@ -216,6 +222,56 @@ public sealed interface Op {
    */
   record ClassInfo(List<String> supertypes, List<Type.Field> fields, List<String> changeable)
       implements Symbolic {}
+
+  /**
+   * Stands for code in a class file that a GPU cannot run. It counts only if a kernel can get
+   * there, since its author could not leave it out.
+   */
+  record Refused(RuntimeException refusal) implements Symbolic {}
+
+  /** Its operand is the object in the static field {@code constant}, as {@code ==} may ask. */
+  record Identified(String constant) implements Symbolic {}
+
+  /**
+   * A value that only the host can make, such as an exception or formatted text. The device keeps
+   * its operands. As a {@link Piece}, it is followed by those of each operand.
+   */
+  record Deferred(Step step, String owner, String name, String descriptor, int operands)
+      implements Symbolic, Piece {
+    public static Deferred of(Step step, int operands) {
+      return new Deferred(step, "", "", "", operands);
+    }
+  }
+
+  /** How the host makes a {@link Deferred} value. The manifest has these names. */
+  enum Step {
+    NEW,
+    STATIC,
+    VIRTUAL,
+    /** Reads a static field. */
+    FIELD,
+    /** From its elements. */
+    ARRAY,
+    /** Gives its first operand, and evaluates the second for its effect. */
+    ALSO,
+    /** Gives its last operand. In each, {@link #IT} is the value of the one before. */
+    THEN,
+    IT,
+    JOIN,
+    /** The first operand says which of the others it is. */
+    CASE,
+    /** The primitive of the type {@code name} whose bits {@link #IT} has. */
+    BITS,
+    /** From its ordinal. */
+    ENUM,
+    /** From its fields, whose names {@code name} has, with semicolons between. */
+    OBJECT,
+    /** A length, and an array with the first elements. */
+    FIRST,
+    NULL,
+    /** What the device could not send. */
+    MISSING
+  }
 
   /** A call whose target depends on the first operand's type. */
   record Dispatch(MethodRef method, List<Type> signature) implements Symbolic {}
@@ -431,7 +487,8 @@ public sealed interface Op {
    * A call that the host makes later: a print, or an exception's constructor, which ends the
    * thread.
    *
-   * @param target {@code out}, {@code err}, or the exception's binary name
+   * @param target {@code out}, {@code err}, or the exception's binary name; empty if the one
+   *     argument is the exception
    * @param arguments each a list of pieces to join; all but literal text take the next operand
    */
   record HostCall(Action action, String target, String descriptor, List<List<Piece>> arguments)
@@ -439,6 +496,11 @@ public sealed interface Op {
     public static HostCall throwing(Class<? extends Throwable> exception, List<Piece> message) {
       return new HostCall(
           Action.THROW, exception.getName(), "(Ljava/lang/String;)V", List.of(message));
+    }
+
+    /** Throws its operand. */
+    public static HostCall throwingOperand() {
+      return new HostCall(Action.THROW, "", "", List.of(List.of(new Value())));
     }
 
     @Override
@@ -459,7 +521,15 @@ public sealed interface Op {
     PRINT,
     PRINTLN,
     PRINTF,
-    THROW
+    THROW;
+
+    /** For a method of {@code PrintStream}; empty if a kernel cannot call it. */
+    public static Optional<Action> ofPrint(String name, String descriptor) {
+      return Optional.ofNullable(
+              Map.of("print", PRINT, "println", PRINTLN, "printf", PRINTF, "format", PRINTF)
+                  .get(name))
+          .filter(unused -> !descriptor.startsWith("(Ljava/util/Locale;"));
+    }
   }
 
   /** Part of an argument of a {@link HostCall}. */

@@ -32,6 +32,11 @@ public sealed interface Type {
       return bytes;
     }
 
+    /** As the JVM spells it. */
+    public String descriptor() {
+      return this == BOOLEAN ? "Z" : this == LONG ? "J" : name().substring(0, 1);
+    }
+
     public boolean isFloating() {
       return this == FLOAT || this == DOUBLE;
     }
@@ -52,6 +57,34 @@ public sealed interface Type {
    * changes or compares with {@code ==}.
    */
   record Struct(String name, List<Field> fields) implements Type {
+    /** Starts the name of what an {@link Op.Deferred} gives. */
+    public static final String DEFERRED = "host#";
+
+    private static final String UNKNOWN = "?";
+    private static final String CHANGING = "?!";
+
+    /** Stands for a part of a constant that cannot go to a device, and must not be read. */
+    public static Struct unknown(String field) {
+      return new Struct(UNKNOWN + field, List.of());
+    }
+
+    /** The same, for a field that may not keep the value that the device would get. */
+    public static Struct changing(String field) {
+      return new Struct(CHANGING + field, List.of());
+    }
+
+    public boolean isChanging() {
+      return name.startsWith(CHANGING);
+    }
+
+    public boolean isDeferred() {
+      return name.startsWith(DEFERRED);
+    }
+
+    public boolean isUnknown() {
+      return name.startsWith(UNKNOWN);
+    }
+
     /** Negative if there is no such field. */
     public int indexOf(String field) {
       return fields.stream().map(Field::name).toList().indexOf(field);
@@ -266,7 +299,11 @@ public sealed interface Type {
     } else if (this instanceof Span span) {
       return "Span<" + span.element.label() + ">";
     } else if (this instanceof Struct struct) {
-      return MethodRef.simpleName(struct.name);
+      return struct.isDeferred()
+          ? "text or exception"
+          : struct.isUnknown()
+              ? struct.name.replaceFirst("^\\?!?", "")
+              : MethodRef.simpleName(struct.name);
     } else if (this instanceof Enumeration enumeration) {
       return MethodRef.simpleName(enumeration.name);
     } else if (this instanceof Foreign foreign) {

@@ -6,6 +6,7 @@ package dev.warpbean.processor.internal.library;
  */
 public final class ExportFormat {
   static final int VERSION = 2;
+  static final String ENDING = ".gpu";
 
   static final int NULL = 0;
   static final int TEXT = 1;
@@ -22,6 +23,6 @@ public final class ExportFormat {
    * Beside the class file: in a jar, javac cannot see a folder such as META-INF that is no package.
    */
   public static String resource(String binaryName) {
-    return binaryName.replace('.', '/') + ".gpu";
+    return binaryName.replace('.', '/') + ENDING;
   }
 }

@@ -155,6 +155,7 @@ final class ExportReader {
       case "Op$Downcast" -> new Op.Downcast(text());
       case "Op$Clone" -> new Op.Clone(text(), number());
       case "Op$SizedArray" -> new Op.SizedArray(text(), text(), number());
+      case "Op$Deferred" -> new Op.Deferred(next(Op.Step.class), text(), text(), text(), number());
       case "Op$ClassInfo" ->
           new Op.ClassInfo(list(String.class), list(Type.Field.class), list(String.class));
       case "Type$Union" -> new Type.Union(list(Type.class));

@@ -179,6 +179,8 @@ public final class ExportWriter {
       node("Op$SizedArray", it.name(), it.site(), it.most());
     } else if (op instanceof Op.ClassInfo it) {
       node("Op$ClassInfo", it.supertypes(), it.fields(), it.changeable());
+    } else if (op instanceof Op.Deferred it) {
+      node("Op$Deferred", it.step(), it.owner(), it.name(), it.descriptor(), it.operands());
     } else if (op instanceof Op.Spawn it) {
       node("Op$Spawn", it.entry());
     } else {

@@ -77,7 +77,10 @@ public final class Exporter {
   public void require(MethodRef ref, Route route) {
     Library.Lookup lookup = library.find(ref);
     if (lookup instanceof Library.Found found) {
-      if (hasSource.test(ref.owner()) && visited.add(ref)) {
+      // What it inherits from a compiled class, its users find there.
+      if (hasSource.test(ref.owner())
+          && hasSource.test(found.function().ref().owner())
+          && visited.add(ref)) {
         found.refusals().forEach(refusal -> reporter.error(refusal, route));
         Function function = forOtherModules(found.function(), route);
         byOwner.computeIfAbsent(ref.owner(), owner -> new LinkedHashMap<>()).put(ref, function);
@@ -128,10 +131,9 @@ public final class Exporter {
       Library.Lookup missing, MethodRef ref, Pos pos, Route route, Reporter reporter) {
     if (missing == Library.Absent.BROKEN) {
       reporter.leaveToJavac(route);
-    } else if (missing instanceof Library.Unreadable unreadable) {
-      reporter.error(Problem.BAD_EXPORT.at(pos, ref.owner(), unreadable.reason()), route);
-    } else if (missing instanceof Library.Closed closed) {
-      reporter.error(Problem.CLOSED_FIELD.at(pos, ref.label(), closed.packageName()), route);
+    } else if (missing instanceof Library.Unusable unusable) {
+      reporter.error(unusable.at(pos), route);
+
     } else {
       reporter.error(Problem.NO_SOURCE.at(pos, ref.label()), route);
     }
@@ -227,11 +229,11 @@ public final class Exporter {
   private boolean canRun(MethodRef ref, Set<MethodRef> seen) {
     return !seen.add(ref)
         || (library.find(ref) instanceof Library.Found found
-            && found.refusals().isEmpty()
-            && canRun(found.function(), seen)
             && (!hasSource.test(ref.owner())
-                || closedPackage(found.function()).isEmpty()
-                || canRun(initialiser(ref), seen)));
+                || (found.refusals().isEmpty()
+                    && canRun(found.function(), seen)
+                    && (closedPackage(found.function()).isEmpty()
+                        || canRun(initialiser(ref), seen)))));
   }
 
   private boolean canRun(Function function, Set<MethodRef> seen) {

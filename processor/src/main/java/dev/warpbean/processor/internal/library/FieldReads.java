@@ -40,29 +40,57 @@ public final class FieldReads {
   /** {@code type} is storable. With no {@code sizes}, its arrays may have any shape. */
   public Function of(VariableElement field, Type type, List<Integer> sizes, Pos pos) {
     MethodRef ref = declarations.fieldRef(field);
-    Type stored =
-        type instanceof Type.Array array && !sizes.isEmpty()
-            ? new Type.Array(array.element().ragged(), array.rank())
-            : type.ragged();
-    List<Function.Parameter> parameters = List.of();
-    Expr value = Expr.apply(new Op.Static(ref, sizes), stored, pos);
-    if (!Declarations.has(field, Modifier.STATIC)) {
-      Type.Enumeration owner =
-          (Type.Enumeration)
-              new TypeMapper(declarations).map(Declarations.ownerOf(field).asType()).orElseThrow();
-      Function.Parameter self = new Function.Parameter(new Var("self", 1), owner);
-      Expr all =
-          Expr.apply(
-              new Op.Static(ref, List.of(owner.constants().size())),
-              new Type.Array(stored, 1),
-              pos);
-      parameters = List.of(self);
-      value =
-          Expr.apply(
-              Op.Simple.LOAD, stored, pos, all, Expr.convert(self.read(), Type.Primitive.INT, pos));
+    return Declarations.has(field, Modifier.STATIC)
+        ? giving(ref, List.of(), staticValue(ref, type, sizes, pos), pos)
+        : ofEnum(
+            ref,
+            (Type.Enumeration)
+                new TypeMapper(declarations)
+                    .map(Declarations.ownerOf(field).asType())
+                    .orElseThrow(),
+            type,
+            pos);
+  }
+
+  public static Expr staticValue(MethodRef field, Type type, List<Integer> sizes, Pos pos) {
+    Type element = type.ragged();
+    for (int i = 0; i < sizes.size(); i++) {
+      element = element.indexed();
     }
+    return Expr.apply(
+        new Op.Static(field, sizes),
+        sizes.isEmpty() ? element : new Type.Array(element, sizes.size()),
+        pos);
+  }
+
+  public static Function ofEnum(MethodRef field, Type.Enumeration owner, Type type, Pos pos) {
+    Function.Parameter self = new Function.Parameter(new Var("self", 1), owner);
+    Expr all =
+        Expr.apply(
+            new Op.Static(field, List.of(owner.constants().size())),
+            new Type.Array(type.ragged(), 1),
+            pos);
+    Expr value =
+        Expr.apply(
+            Op.Simple.LOAD,
+            type.ragged(),
+            pos,
+            all,
+            Expr.convert(self.read(), Type.Primitive.INT, pos));
+    return giving(field, List.of(self), value, pos);
+  }
+
+  /** It is always computed strictly. */
+  public static Function giving(
+      MethodRef field, List<Function.Parameter> parameters, Expr value, Pos pos) {
     return new Function(
-        ref, parameters, stored, List.of(new Stmt.Return(value, pos)), pos, Mode.DEFAULT, false);
+        field,
+        parameters,
+        value.type(),
+        List.of(new Stmt.Return(value, pos)),
+        pos,
+        Mode.DEFAULT,
+        false);
   }
 
   /** Empty if the field's type cannot be copied, or a launcher in another module cannot read it. */

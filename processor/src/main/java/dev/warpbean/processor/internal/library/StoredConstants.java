@@ -35,6 +35,7 @@ final class StoredConstants {
         "Op$OnReferences",
         Op.OnReferences.class,
         "NON_NULL SAME EQUALS HASH CLASS_OF CONCAT ERASED_CAST");
+    add("Op$Step", Op.Step.class, "NEW STATIC VIRTUAL");
     add("Op$Effect", Op.Effect.class, "NONE READ WRITE COLLECTIVE GRID");
     add("Op$Action", Op.Action.class, "PRINT PRINTLN PRINTF THROW");
   }

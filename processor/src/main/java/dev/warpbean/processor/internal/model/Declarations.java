@@ -29,6 +29,13 @@ import javax.lang.model.util.Types;
 
 /** Questions about classes and their members. */
 public final class Declarations {
+  public static final Set<String> OBJECT_METHODS =
+      Set.of("equals(Ljava/lang/Object;)", "hashCode()", "toString()");
+
+  /** The classes of the JDK that give an object no fields, and have nothing to construct. */
+  public static final Set<String> EMPTY_CLASSES =
+      Set.of("java.lang.Object", "java.lang.Number", "java.lang.Record");
+
   public final Elements elements;
   public final Types types;
 
@@ -218,8 +225,7 @@ public final class Declarations {
   }
 
   public boolean isObjectMethod(ExecutableElement method) {
-    return Set.of("equals(Ljava/lang/Object;)", "hashCode()", "toString()")
-        .contains(method.getSimpleName() + descriptor(method));
+    return OBJECT_METHODS.contains(method.getSimpleName() + descriptor(method));
   }
 
   public Optional<TypeElement> superclass(TypeElement type) {
@@ -236,11 +242,29 @@ public final class Declarations {
     return fields;
   }
 
-  /** Its own name, and a {@code $} for each field of a superclass that it hides. */
+  /** The field for what an inner or a local class captures; {@code depth} counts its supertypes. */
+  public static String capturedField(CharSequence name, int depth, int index) {
+    return name + "$" + depth + "$" + index;
+  }
+
+  public boolean isThrowable(TypeElement type) {
+    return withSupertypes(type).stream()
+        .anyMatch(each -> binaryName(each).equals("java.lang.Throwable"));
+  }
+
+  /**
+   * Its own name, and a {@code $} for each field of a superclass that it hides. The JDK's private
+   * ones do not count, since javac may not see them.
+   */
   public String fieldName(VariableElement field) {
     long hidden =
         superclass(ownerOf(field)).map(this::instanceFields).orElse(List.of()).stream()
             .filter(other -> other.getSimpleName().equals(field.getSimpleName()))
+            .filter(
+                other ->
+                    has(other, Modifier.PUBLIC)
+                        || has(other, Modifier.PROTECTED)
+                        || !binaryName(ownerOf(other)).startsWith("java."))
             .count();
     return field.getSimpleName() + "$".repeat((int) hidden);
   }

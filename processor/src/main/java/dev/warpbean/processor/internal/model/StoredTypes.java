@@ -196,6 +196,11 @@ public final class StoredTypes {
   private boolean isSelfContained(TypeElement type, boolean mayChange) {
     return type.getKind() == ElementKind.CLASS
         && !declarations.binaryName(type).startsWith("java.")
+        && declarations.withSupertypes(type).stream()
+            .filter(each -> each.getKind() == ElementKind.CLASS)
+            .map(declarations::binaryName)
+            .allMatch(
+                name -> !name.startsWith("java.") || Declarations.EMPTY_CLASSES.contains(name))
         && !Declarations.has(type, Modifier.ABSTRACT)
         && (mayChange || declarations.hasOnlyFinalFields(type))
         && !mayCapture(type);

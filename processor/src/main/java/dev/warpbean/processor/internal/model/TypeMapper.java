@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps Java types to device types. */
 public final class TypeMapper {
-  private static final int MOST_DIMENSIONS = 3;
+  public static final int MOST_DIMENSIONS = 3;
 
   /** Bounds the time spent on records that nest records, which can double at each level. */
   public static final int MOST_COMPONENTS = 1024;
@@ -48,14 +48,6 @@ public final class TypeMapper {
           "java.lang.Double",
           Type.Primitive.DOUBLE);
 
-  private static final Set<String> OPEN_CLASSES =
-      Set.of(
-          "java.lang.Object",
-          "java.lang.Number",
-          "java.lang.Record",
-          "java.lang.Enum",
-          "java.lang.String");
-
   private final Declarations declarations;
   private final Set<String> enclosingRecords = new HashSet<>();
   private int components;
@@ -66,6 +58,10 @@ public final class TypeMapper {
 
   public static boolean isBox(String binaryName) {
     return BOXES.containsKey(binaryName);
+  }
+
+  public static Optional<Type.Primitive> unboxed(String binaryName) {
+    return Optional.ofNullable(BOXES.get(binaryName));
   }
 
   /** The binary name of the class that boxes {@code type}. */
@@ -172,15 +168,12 @@ public final class TypeMapper {
     return null;
   }
 
-  /** Not one of the JDK's or Warpbean's, nor bound to C++, nor a subclass of such a class. */
+  /** Not one of Warpbean's, nor bound to C++, nor a subclass of such a class. */
   private boolean isOrdinaryClass(TypeElement type) {
-    String name = declarations.binaryName(type);
-    return OPEN_CLASSES.contains(name)
-        || (type.getKind() == ElementKind.CLASS
-            && !name.startsWith("java.")
-            && !name.startsWith("dev.warpbean.device.")
-            && Annotated.find(type, Annotated.CUDA_CODE).isEmpty()
-            && declarations.superclass(type).map(this::isOrdinaryClass).orElse(false));
+    return type.getKind() == ElementKind.CLASS
+        && !declarations.binaryName(type).startsWith("dev.warpbean.device.")
+        && Annotated.find(type, Annotated.CUDA_CODE).isEmpty()
+        && declarations.superclass(type).map(this::isOrdinaryClass).orElse(true);
   }
 
   /** The arguments only help to find type parameters, so deep or unmappable ones may be vague. */

@@ -8,12 +8,10 @@ import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Rewriter;
-import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Trait;
 import dev.warpbean.processor.internal.ir.Type;
-import java.util.List;
 
-/** Marks the indexings and divisions that can fault, or with checks off removes assertions. */
+/** Marks the indexings and divisions that can fault. */
 final class Checks extends Rewriter {
   private final boolean on;
 
@@ -34,16 +32,6 @@ final class Checks extends Rewriter {
       return apply.with(apply.has(Trait.ATOMIC) ? Check.IMMEDIATE : Check.DEFERRED);
     }
     return expr;
-  }
-
-  @Override
-  public Stmt stmt(Stmt stmt) {
-    boolean assertion =
-        stmt instanceof Stmt.If branch
-            && branch.condition() instanceof Expr.Conditional both
-            && both.condition() instanceof Expr.Apply first
-            && first.op() == Op.Simple.ASSERTS_ENABLED;
-    return assertion && !on ? new Stmt.Block(null, List.of(), stmt.pos()) : super.stmt(stmt);
   }
 
   private static boolean canFault(Expr.Apply apply) {

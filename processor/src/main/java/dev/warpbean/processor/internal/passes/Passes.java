@@ -51,6 +51,7 @@ public final class Passes {
       Builtins builtins,
       Reporter reporter) {
     int errors = reporter.errors();
+    int inLibraries = reporter.errorsInLibraries();
     checkCallDepths(entries, reporter);
     Specializer specializer =
         specialise(entries, positions, new Specializer(library, builtins, List.of(), reporter));
@@ -62,8 +63,9 @@ public final class Passes {
     Program program = specializer.finish();
     java.util.function.Function<MethodRef, Route> routes = specializer::route;
     IntSupplier ids = specializer::nextId;
-    // An entry is missing only if javac has found errors in it.
-    if (program.kernels().size() != entries.size()) {
+    // An entry is missing only if javac has found errors in it. And whatever else is wrong with a
+    // library that cannot run would only bury the cause.
+    if (program.kernels().size() != entries.size() || reporter.errorsInLibraries() > inLibraries) {
       return Optional.empty();
     }
     Placement.check(program, entries, routes, reporter);

@@ -3,11 +3,14 @@ package dev.warpbean.processor.internal.specialize;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Constants;
 import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Joins;
+import dev.warpbean.processor.internal.ir.NewArrays;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.List;
 import java.util.Optional;
@@ -108,6 +111,28 @@ final class ArrayOperations {
             return array == Type.Null.NULL
                 ? in.conversions.nullFault("use the array", pos)
                 : in.conversions.castFault(array, "array", pos);
+          } else if (one.op() == Op.OnReferences.ARRAY_KIND) {
+            return Conversions.after(
+                one.operands(),
+                Expr.text(
+                    array.indexed() instanceof Type.Primitive element
+                        ? element.label()
+                        : "object array"),
+                pos);
+          } else if (one.op() == Op.OnReferences.ARRAY_LIKE) {
+            Type like =
+                array.indexed() instanceof Type.Primitive
+                    ? array
+                    : new Type.Array(Type.Open.OBJECT, 1);
+            return Conversions.after(
+                List.of(one.operand(0)),
+                creation(
+                    Expr.apply(
+                        new Op.SizedArray("copy", "", NewArrays.NO_LIMIT),
+                        like,
+                        pos,
+                        one.operand(1))),
+                pos);
           } else if (one.op() instanceof Op.Clone clone) {
             return copy(clone, one.operand(0), pos);
           }

@@ -1,5 +1,6 @@
 package dev.warpbean.processor.internal.specialize;
 
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import java.util.ArrayList;

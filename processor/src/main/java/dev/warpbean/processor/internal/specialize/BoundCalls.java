@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.specialize;
 
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Mode;
 import dev.warpbean.processor.internal.ir.Op;
@@ -9,6 +10,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Template;
 import dev.warpbean.processor.internal.ir.Trait;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

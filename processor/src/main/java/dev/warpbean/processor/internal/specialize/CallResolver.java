@@ -8,6 +8,7 @@ import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import dev.warpbean.processor.internal.library.Library;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +30,8 @@ final class CallResolver {
   Expr resolve(Expr.Apply apply) {
     if (apply.op() instanceof Op.Call call) {
       Expr result = called(instance(call.target(), call.signature(), apply), apply);
-      if (call.target().descriptor().equals(MethodRef.FIELD)) {
+      if (call.target().descriptor().equals(MethodRef.FIELD)
+          && !specializer.library.leavesOutChanges(call.target())) {
         requireValue(result.type(), call.target().label(), apply.pos());
       }
       return result;
@@ -162,15 +164,20 @@ final class CallResolver {
 
   private Optional<Function> instance(MethodRef ref, List<Type> signature, Expr.Apply apply) {
     List<Type> arguments = Instantiation.typesOf(apply.operands());
-    return specializer
-        .find(ref, apply.pos(), caller.route, caller.route.into(ref.label(), apply.pos()))
-        .flatMap(
-            generic ->
-                instantiate(
-                    generic,
-                    bindings(generic, arguments, signature, apply.type()),
-                    apply,
-                    ref.label()));
+    Optional<Function> found =
+        specializer.find(
+            ref, apply.pos(), caller.route, caller.route.into(ref.label(), apply.pos()));
+    if (found.filter(generic -> generic.parameters().size() != arguments.size()).isPresent()) {
+      // Only class files that do not match each other can disagree on whether it is static.
+      throw Problem.NO_SOURCE.at(apply.pos(), ref.label());
+    }
+    return found.flatMap(
+        generic ->
+            instantiate(
+                generic,
+                bindings(generic, arguments, signature, apply.type()),
+                apply,
+                ref.label()));
   }
 
   private Optional<Function> instantiate(

@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.specialize;
 
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.Nodes;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
@@ -247,7 +248,9 @@ final class Conversions {
             ? Expr.apply(Op.Simple.SNAPSHOT, object.target(), pos, given)
             : given;
     int tag = Joins.indexOfKind(value.type(), target.cases());
-    if (tag < 0) {
+    if (tag < 0 && TypeTests.isIdentified(value.type())) {
+      return asCase(new TypeTests(in).anonymous(value, pos), target, misfit, pos);
+    } else if (tag < 0) {
       refuseSubclass(value.type(), target, pos);
       return after(List.of(value), misfit.apply(value.type()), pos);
     }

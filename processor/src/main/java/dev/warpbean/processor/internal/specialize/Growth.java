@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.specialize;
 
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Refusal;
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.TypeMapper;

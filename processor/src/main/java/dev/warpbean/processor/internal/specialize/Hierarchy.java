@@ -4,13 +4,14 @@ import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
-import dev.warpbean.processor.internal.ir.Nodes;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
@@ -28,7 +29,7 @@ final class Hierarchy {
   /** The binary name of the class of a value with one case; for an array, its label. */
   static String className(Type type) {
     if (type instanceof Type.Struct struct) {
-      return struct.name();
+      return struct.isDeferred() ? Type.Open.STRING_NAME : struct.name();
     } else if (type instanceof Type.Reference object) {
       return object.target().name();
     } else if (type instanceof Type.Enumeration enumeration) {
@@ -46,13 +47,19 @@ final class Hierarchy {
   }
 
   Optional<Op.ClassInfo> info(String className) {
-    return description(className)
-        .map(function -> (Op.ClassInfo) Nodes.in(function.body()).applications().get(0).op());
+    return Specializer.isClosureName(className)
+        ? Optional.empty()
+        : specializer.library.describe(className);
   }
 
   Op.ClassInfo requireInfo(String className, Pos pos) {
     return info(className)
-        .orElseThrow(() -> Problem.NO_SOURCE.at(pos, MethodRef.simpleName(className)));
+        .orElseThrow(
+            () ->
+                specializer.library.find(MethodRef.description(className))
+                        instanceof Library.Unusable unusable
+                    ? unusable.at(pos)
+                    : Problem.NO_SOURCE.at(pos, MethodRef.simpleName(className)));
   }
 
   /** With each class in it that {@link StoredTypes} has a form for in that form. */
@@ -78,7 +85,7 @@ final class Hierarchy {
   boolean isObject(Type type) {
     return (type instanceof Type.Reference
         || (type instanceof Type.Struct struct
-            && !struct.name().equals(Type.Open.STRING_NAME)
+            && !Strings.isString(struct)
             && info(struct.name())
                 .filter(info -> !info.supertypes().contains("java.lang.Record"))
                 .isPresent()));
@@ -90,8 +97,14 @@ final class Hierarchy {
   }
 
   private Optional<Collection<String>> supertypes(Type type) {
-    if (type instanceof Type.Array) {
-      return Optional.of(OF_ARRAYS);
+    if (type instanceof Type.Array array) {
+      Set<String> all = new HashSet<>(OF_ARRAYS);
+      if (array.indexed() instanceof Type.Primitive element) {
+        all.add("[" + element.descriptor());
+      }
+      return Optional.of(all);
+    } else if (specializer.deferred(type).isPresent()) {
+      return Optional.empty();
     }
     String name =
         specializer.closure(type).map(Specializer.Closure::implemented).orElse(className(type));

@@ -91,13 +91,14 @@ final class HostCallExpander {
             value.type() == Type.Null.NULL
                 && call.action() == Op.Action.THROW
                 && parts.stream().noneMatch(other -> other.argument == part.argument);
-        parts.addAll(i, nullArgument ? List.of() : partsOf(part, value, steps));
+        int room = MOST_VALUES - (int) parts.stream().filter(other -> other.value != null).count();
+        parts.addAll(i, nullArgument ? List.of() : partsOf(part, value, room, steps));
       }
     }
     return steps.then(finished(parts));
   }
 
-  private List<Part> partsOf(Part part, Expr value, Temporaries steps) {
+  private List<Part> partsOf(Part part, Expr value, int room, Temporaries steps) {
     Type type = value.type();
     Strings strings = new Strings(in);
     if (type.isSingleValue()) {
@@ -107,6 +108,12 @@ final class HostCallExpander {
           part.choosing(
               type.cases().stream().map(HostCallExpander::textOf).toList(),
               Conversions.tag(value, pos)));
+    } else if (in.specializer.deferred(type).isPresent()) {
+      return HostValues.of(value, room, in, steps, pos).stream()
+          .map(each -> new Part(part.argument, each.piece(), each.value()))
+          .toList();
+    } else if (call.target().isEmpty()) {
+      throw Problem.THROW.at(pos);
     } else if (!Strings.isString(type) && !strings.hasStandardText(type)) {
       return List.of(part.showing(steps.save("text", strings.ownText(value, pos))));
     } else if (type instanceof Type.Enumeration enumeration) {

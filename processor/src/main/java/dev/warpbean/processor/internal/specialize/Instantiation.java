@@ -3,8 +3,11 @@ package dev.warpbean.processor.internal.specialize;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Refusal;
 import dev.warpbean.processor.internal.diagnostics.Route;
+import dev.warpbean.processor.internal.ir.Completion;
+import dev.warpbean.processor.internal.ir.Constants;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Function;
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Mode;
 import dev.warpbean.processor.internal.ir.Op;
@@ -14,6 +17,7 @@ import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Trait;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import dev.warpbean.processor.internal.ir.Var;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,9 +139,22 @@ final class Instantiation extends Rewriter {
         .exchanged(filled, closed.isPlain() ? Joins.of(closed, value) : value, here);
   }
 
+  /** Code that these types cannot reach is left out, with whatever in it a GPU could not run. */
+  @Override
+  public List<Stmt> body(List<Stmt> generic) {
+    List<Stmt> body = new ArrayList<>();
+    for (int i = 0; i < generic.size() && Completion.completes(body); i++) {
+      body.add(stmt(generic.get(i)));
+    }
+    return List.copyOf(body);
+  }
+
   @Override
   public Stmt stmt(Stmt generic) {
     here = generic.pos();
+    if (generic instanceof Stmt.If branch) {
+      return branch(branch);
+    }
     Stmt stmt = super.stmt(generic);
     Pos pos = stmt.pos();
     if (stmt instanceof Stmt.Declare declare && declare.value() != null) {
@@ -153,9 +170,7 @@ final class Instantiation extends Rewriter {
     } else if (stmt instanceof Stmt.Return exit && exit.value() != null) {
       Expr value = exit.value();
       return new Stmt.Return(reported(() -> given(RESULT, value, pos)), pos);
-    } else if (stmt instanceof Stmt.If branch) {
-      return new Stmt.If(
-          condition(branch.condition(), pos), branch.whenTrue(), branch.whenFalse(), pos);
+
     } else if (stmt instanceof Stmt.Loop loop) {
       return loop.with(condition(loop.condition(), pos), loop.body(), loop.update());
     } else if (stmt instanceof Stmt.Switch choice) {
@@ -164,6 +179,56 @@ final class Instantiation extends Rewriter {
           choice.label(), conversions.convert(choice.selector(), wanted, pos), choice.cases(), pos);
     }
     return stmt;
+  }
+
+  private Stmt branch(Stmt.If branch) {
+    Pos pos = branch.pos();
+    Expr condition = condition(expr(branch.condition()), pos);
+    Optional<Boolean> truth = truth(condition);
+    if (truth.isEmpty()) {
+      return new Stmt.If(condition, body(branch.whenTrue()), body(branch.whenFalse()), pos);
+    }
+    List<Stmt> taken =
+        new ArrayList<>(
+            Constants.fold(condition).isPresent()
+                ? List.of()
+                : List.of(new Stmt.Evaluate(condition, pos)));
+    taken.addAll(body(truth.get() ? branch.whenTrue() : branch.whenFalse()));
+    return new Stmt.Block(null, taken, pos);
+  }
+
+  private Expr choice(Expr.Conditional choice) {
+    Pos pos = choice.pos();
+    Expr condition = condition(expr(choice.condition()), pos);
+    Optional<Boolean> truth = truth(condition);
+    if (truth.isPresent()) {
+      Expr taken = expr(truth.get() ? choice.whenTrue() : choice.whenFalse());
+      return Constants.fold(condition).isPresent() || anyInvalid(List.of(taken))
+          ? taken
+          : Conversions.after(List.of(condition), taken, pos);
+    }
+    Expr whenTrue = expr(choice.whenTrue());
+    Expr whenFalse = expr(choice.whenFalse());
+    Type type = Joins.of(whenTrue.type(), whenFalse.type());
+    return new Expr.Conditional(
+        condition,
+        conversions.convert(whenTrue, type, pos),
+        conversions.convert(whenFalse, type, pos),
+        type,
+        pos);
+  }
+
+  /** Empty unless the condition always comes out the same, whatever else it does. */
+  private static Optional<Boolean> truth(Expr condition) {
+    if (condition instanceof Expr.Sequence sequence) {
+      return truth(sequence.value());
+    } else if (condition instanceof Expr.Apply not && not.op() == Op.Unary.NOT) {
+      return truth(not.operand(0)).map(truth -> !truth);
+    } else if (condition instanceof Expr.Conditional choice) {
+      return truth(choice.whenTrue())
+          .filter(truth -> truth(choice.whenFalse()).equals(Optional.of(truth)));
+    }
+    return Constants.integer(condition).map(bit -> bit != 0);
   }
 
   private Expr given(Var variable, Expr value, Pos pos) {
@@ -184,6 +249,8 @@ final class Instantiation extends Rewriter {
               types.widen(read.variable(), withNoValue(read.type()), here);
             }
             return new Expr.Read(read.variable(), types.get(read.variable()).orElseThrow());
+          } else if (generic instanceof Expr.Conditional choice) {
+            return choice(choice);
           } else if (generic instanceof Expr.Lambda lambda) {
             List<Expr> captures = lambda.captures().stream().map(this::expr).toList();
             return anyInvalid(captures)
@@ -203,15 +270,8 @@ final class Instantiation extends Rewriter {
                   ? call.withOperands(
                       call.operands().stream().map(operand -> operandOf(bound, operand)).toList())
                   : super.expr(generic);
-          if (expr instanceof Expr.Conditional choice) {
-            Type type = Joins.of(choice.whenTrue().type(), choice.whenFalse().type());
-            return new Expr.Conditional(
-                condition(choice.condition(), choice.pos()),
-                conversions.convert(choice.whenTrue(), type, choice.pos()),
-                conversions.convert(choice.whenFalse(), type, choice.pos()),
-                type,
-                choice.pos());
-          } else if (expr instanceof Expr.Apply apply) {
+
+          if (expr instanceof Expr.Apply apply) {
             here = apply.pos();
             return anyInvalid(apply.operands())
                 ? Expr.INVALID

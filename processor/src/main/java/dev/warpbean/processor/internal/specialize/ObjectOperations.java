@@ -1,6 +1,7 @@
 package dev.warpbean.processor.internal.specialize;
 
 import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.diagnostics.Refusal;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
@@ -8,6 +9,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.ir.TypeBindings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -63,11 +65,18 @@ final class ObjectOperations {
         "read field \"" + name + "\" of the object",
         one -> {
           Type object = one.operand(0).type();
-          Type.Struct fields =
-              object instanceof Type.Reference reference
-                  ? reference.target()
-                  : (Type.Struct) object;
+          Type target = object instanceof Type.Reference reference ? reference.target() : object;
+          if (!(target instanceof Type.Struct fields) || fields.indexOf(name) < 0) {
+            throw Problem.UNSUPPORTED.at(
+                apply.pos(), "The field " + name + " of " + object.label());
+          }
           int index = fields.indexOf(name);
+          if (fields.parts().get(index) instanceof Type.Struct part && part.isUnknown()) {
+            throw part.isChanging()
+                ? changingConstant(part.label(), apply.pos())
+                : Problem.UNKNOWN_CONSTANT.at(apply.pos(), part.label());
+          }
+
           return one.withOp(
                   object instanceof Type.Reference ? new Op.Get(index) : new Op.Field(index))
               .withType(fields.fields().get(index).type());
@@ -80,6 +89,9 @@ final class ObjectOperations {
     if (!(type instanceof Type.Reference object)) {
       if (assumptions.needReference(Hierarchy.className(type))) {
         return Expr.zero(Type.Primitive.VOID);
+      } else if (type.parts().stream()
+          .anyMatch(part -> part instanceof Type.Struct gap && gap.isChanging())) {
+        throw changingConstant(type.label() + "." + name, pos);
       }
       throw Problem.COPIED_OBJECT.at(
           pos,
@@ -88,6 +100,9 @@ final class ObjectOperations {
               + " one");
     }
     int index = object.target().indexOf(name);
+    if (index < 0) {
+      throw Problem.UNSUPPORTED.at(pos, "The field " + name + " of " + object.label());
+    }
     assumptions.noteField(object, index, apply.operand(1).type(), pos);
     Type field = object.target().fields().get(index).type();
     return apply
@@ -95,10 +110,16 @@ final class ObjectOperations {
         .withOperand(1, in.conversions.convert(apply.operand(1), field, pos));
   }
 
+  private static Refusal changingConstant(String field, Pos pos) {
+    return Problem.MUTABLE_STATIC.at(
+        pos, field, "a field of a static object", "Use a class that cannot change");
+  }
+
   private Expr create(Op.New op, Expr.Apply apply) {
     Pos pos = apply.pos();
     String className = op.constructor().owner();
     Type declared = TypeBindings.fill(apply.type(), in.bindings);
+    List<Type.Field> fields = in.specializer.hierarchy.requireInfo(className, pos).fields();
     Optional<MethodRef> asValue = in.specializer.constructors.asValue(op.constructor());
     if (asValue.isPresent()) {
       Expr value =
@@ -109,7 +130,6 @@ final class ObjectOperations {
     }
     // Its constructor lets other code see the unfinished object.
     assumptions.needReference(className);
-    List<Type.Field> fields = in.specializer.hierarchy.requireInfo(className, pos).fields();
     Expr blank =
         Operations.struct(
             new Type.Struct(className, fields),

@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.specialize;
 
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
+import dev.warpbean.processor.internal.ir.Joins;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
@@ -36,6 +37,14 @@ final class Operations {
       return unreached(apply);
     } else if (op instanceof Op.Call || op instanceof Op.Dispatch || op instanceof Op.Spawn) {
       return new CallResolver(in).resolve(apply);
+    } else if (op instanceof Op.Refused refused) {
+      throw refused.refusal();
+    } else if (op instanceof Op.Deferred deferred) {
+      return struct(in.specializer.deferredType(deferred), apply.operands(), pos);
+    } else if (op instanceof Op.Identified identified) {
+      return new TypeTests(in).identified(apply.operand(0), identified.constant(), pos);
+    } else if (op == Op.Simple.ASSERTS_ENABLED && !in.mode.checks()) {
+      return Expr.FALSE;
     } else if (op instanceof Op.HostCall call) {
       return new HostCallExpander(in, call, pos).expand(apply.operands());
     } else if (op instanceof Op.Intrinsic intrinsic) {
@@ -103,6 +112,7 @@ final class Operations {
       case CLASS_OF -> new TypeTests(in).classOf(apply);
       case EQUALS -> new ValueMethods(in).nullSafeEquals(apply);
       case HASH -> new ValueMethods(in).nullSafeHash(apply);
+      case ARRAY_KIND, ARRAY_LIKE -> new ArrayOperations(in).access(apply);
       case CONCAT -> new Strings(in).joined(apply.operands(), pos);
       case CONVERT -> in.conversions.convert(first, apply.type(), pos);
     };

@@ -21,6 +21,7 @@ import dev.warpbean.processor.internal.library.Exporter;
 import dev.warpbean.processor.internal.library.Library;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -62,6 +63,8 @@ public final class Specializer {
   private final List<Key> inProgress = new ArrayList<>();
   private final Map<ClosureKey, Type.Struct> closureTypes = new HashMap<>();
   private final Map<String, Closure> closures = new HashMap<>();
+  private final Map<Op.Deferred, Type.Struct> deferredTypes = new HashMap<>();
+  private final Map<String, Op.Deferred> deferred = new HashMap<>();
   private final List<MethodRef> kernels = new ArrayList<>();
   private final List<MethodRef> children = new ArrayList<>();
   private final Deque<Runnable> pendingChildren = new ArrayDeque<>();
@@ -288,6 +291,25 @@ public final class Specializer {
               new Closure(lambda.type().name(), takingCaptures(lambda, type), key.bindings));
           return type;
         });
+  }
+
+  /** A struct of its operands. Like joined text, it can only be passed on. */
+  Type.Struct deferredType(Op.Deferred op) {
+    return deferredTypes.computeIfAbsent(
+        op,
+        absent -> {
+          String name = Type.Struct.DEFERRED + (deferred.size() + 1);
+          deferred.put(name, op);
+          return new Type.Struct(
+              name,
+              Collections.nCopies(op.operands(), new Type.Field("operand", Type.Open.OBJECT)));
+        });
+  }
+
+  Optional<Op.Deferred> deferred(Type type) {
+    return type instanceof Type.Struct struct
+        ? Optional.ofNullable(deferred.get(struct.name()))
+        : Optional.empty();
   }
 
   static boolean isClosureName(String name) {

@@ -48,7 +48,8 @@ final class Strings {
 
   /** Java calls each {@code toString} where the text is joined, and not where it is used. */
   private Expr withOwnTexts(Expr value, Pos pos) {
-    if (!value.type().contains(this::hasOwnText)) {
+    if (in.specializer.deferred(value.type()).isPresent()
+        || !value.type().contains(this::hasOwnText)) {
       return value;
     }
     return in.conversions.byCase(
@@ -57,7 +58,7 @@ final class Strings {
           if (hasOwnText(each.type())) {
             return ownText(each, pos);
           }
-          if (!(each.type() instanceof Type.Struct record)) {
+          if (!(each.type() instanceof Type.Struct record) || isString(record)) {
             return each;
           }
           Temporaries steps = in.temporaries(pos);
@@ -115,7 +116,7 @@ final class Strings {
           case "equals" ->
               text.equals(constant(call.operand(1), method, pos)) ? Expr.TRUE : Expr.FALSE;
           case "charAt" -> charAt(text, call.operand(1), pos);
-          default -> throw Problem.STRING.at(pos, "String." + method.name());
+          default -> throw Problem.STRING.at(pos, method.label());
         };
     return Conversions.after(
         call.operands().subList(0, method.name().equals("equals") ? 2 : 1), result, pos);
@@ -125,7 +126,12 @@ final class Strings {
     if (value.type() instanceof Type.Text text) {
       return text.text();
     }
-    throw Problem.STRING.at(pos, method.name() + " on text that + has joined");
+    throw Problem.STRING.at(
+        pos,
+        method.name()
+            + (value.type() instanceof Type.Struct struct && struct.isDeferred()
+                ? " on what only the host can make"
+                : " on text that + has joined"));
   }
 
   private Expr charAt(String text, Expr given, Pos pos) {

@@ -6,11 +6,15 @@ import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Specialises {@code instanceof}, casts, and {@code ==} on references. */
 final class TypeTests {
+  /** A last field, whose type says which constant an object is. */
+  private static final String IDENTITY = "constant#";
+
   private final Instantiation in;
   private final Hierarchy hierarchy;
 
@@ -32,7 +36,12 @@ final class TypeTests {
   }
 
   Expr cast(Expr value, String className, Pos pos) {
-    return cast(value, className, type -> hierarchy.isInstance(type, className, pos), pos);
+    return cast(
+        value,
+        className,
+        type ->
+            in.specializer.deferred(type).isPresent() || hierarchy.isInstance(type, className, pos),
+        pos);
   }
 
   /** Only an unchecked cast or a raw type can make it fail. */
@@ -63,6 +72,48 @@ final class TypeTests {
                     : Conversions.after(
                         List.of(each), in.conversions.castFault(each.type(), className, pos), pos),
             pos);
+  }
+
+  /** A constant stays a value. Only where its class is compared does it say which one it is. */
+  Expr identified(Expr value, String constant, Pos pos) {
+    if (!(value.type() instanceof Type.Struct struct)
+        || !in.specializer.assumptions().isByReference(struct.name())) {
+      return value;
+    }
+    List<Type.Field> fields = new ArrayList<>(struct.fields());
+    fields.add(new Type.Field(IDENTITY, new Type.Text(constant)));
+    return withFields(value, new Type.Struct(struct.name(), fields), pos);
+  }
+
+  static boolean isIdentified(Type type) {
+    return type instanceof Type.Struct struct && struct.indexOf(IDENTITY) >= 0;
+  }
+
+  /** Takes back what {@link #identified} has added. */
+  Expr anonymous(Expr value, Pos pos) {
+    Type.Struct struct = (Type.Struct) value.type();
+    return withFields(
+        value,
+        new Type.Struct(struct.name(), struct.fields().subList(0, struct.indexOf(IDENTITY))),
+        pos);
+  }
+
+  private Expr withFields(Expr value, Type.Struct wanted, Pos pos) {
+    Temporaries steps = in.temporaries(pos);
+    Expr held = steps.stable("constant", value, List.of());
+    List<Expr> parts = new ArrayList<>();
+    for (Type part : wanted.parts()) {
+      parts.add(
+          parts.size() < held.type().parts().size()
+              ? Expr.apply(new Op.Field(parts.size()), part, pos, held)
+              : Expr.zero(part));
+    }
+    return steps.then(new Expr.Apply(Op.Simple.NEW_STRUCT, parts, wanted, pos));
+  }
+
+  private static Expr identity(Expr constant, Pos pos) {
+    int index = ((Type.Struct) constant.type()).indexOf(IDENTITY);
+    return Expr.apply(new Op.Field(index), constant.type().parts().get(index), pos, constant);
   }
 
   Expr classOf(Expr.Apply apply) {
@@ -131,6 +182,15 @@ final class TypeTests {
       return left.equals(right)
           ? Expr.compare(Op.Binary.EQUAL, apply.operand(0), apply.operand(1), pos)
           : constant(false, apply.operands(), pos);
+    } else if (isIdentified(left) && isIdentified(right)) {
+      return same(
+          apply
+              .withOp(Op.OnReferences.SAME)
+              .withOperands(
+                  List.of(identity(apply.operand(0), pos), identity(apply.operand(1), pos))));
+    } else if ((isIdentified(left) && right instanceof Type.Reference)
+        || (isIdentified(right) && left instanceof Type.Reference)) {
+      return constant(false, apply.operands(), pos);
     } else if (hierarchy.isObject(left)) {
       if (in.specializer.assumptions().needReference(Hierarchy.className(left))) {
         return Expr.FALSE;

@@ -6,6 +6,7 @@ import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.library.ImplicitMembers;
@@ -13,6 +14,7 @@ import dev.warpbean.processor.internal.library.Library;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The instance methods that the JDK gives to boxes, enums, strings, records and objects. */
 final class ValueMethods {
@@ -151,16 +153,40 @@ final class ValueMethods {
         .map(code -> call.withOp(Op.Intrinsic.pure(method, code, List.of("warpbean/bits.cuh"))));
   }
 
-  private static Optional<Expr> ofEnum(MethodRef method, Expr.Apply call) {
+  private Optional<Expr> ofEnum(MethodRef method, Expr.Apply call) {
     List<Expr> ordinals =
         call.operands().stream()
             .map(operand -> Expr.convert(operand, Type.Primitive.INT, call.pos()))
             .toList();
     return switch (method.name()) {
+      case "name" -> Optional.of(name(call));
       case "ordinal" -> Optional.of(ordinals.get(0));
       case "compareTo" ->
           Optional.of(new Expr.Apply(Op.Binary.SUBTRACT, ordinals, Type.Primitive.INT, call.pos()));
       default -> Optional.empty();
     };
+  }
+
+  private Expr name(Expr.Apply call) {
+    Pos pos = call.pos();
+    Type.Enumeration type = (Type.Enumeration) call.operand(0).type();
+    Function.Parameter self = new Function.Parameter(in.newVar("self"), type);
+    List<Stmt.Case> cases =
+        IntStream.range(0, type.constants().size())
+            .mapToObj(
+                i ->
+                    new Stmt.Case(
+                        List.of(new Expr.Const(type, i, null)),
+                        List.of(new Stmt.Return(Expr.text(type.constants().get(i)), pos))))
+            .toList();
+    return new CallResolver(in)
+        .call(
+            new Function(
+                new MethodRef(type.name(), "name", "()"),
+                List.of(self),
+                Type.Open.STRING,
+                List.of(new Stmt.Switch(in.newVar("switch"), self.read(), cases, pos)),
+                pos),
+            call);
   }
 }

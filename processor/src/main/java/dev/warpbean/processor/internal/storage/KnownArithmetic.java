@@ -6,11 +6,8 @@ import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Type;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Method;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /** Works out operators and the JDK's functions on what is known of their operands. */
 final class KnownArithmetic {
@@ -26,7 +23,7 @@ final class KnownArithmetic {
       List<Expr> constants =
           operands.stream().<Expr>map(each -> ((Known.Exactly) each).value()).toList();
       return (JdkMethods.has(method)
-              ? jdk(method, constants, apply.type())
+              ? JdkMethods.evaluate(method, constants, apply.type())
               : Constants.fold(apply.withOperands(constants)))
           .<Known>map(Known.Exactly::new)
           .orElse(Known.Extreme.ANY);
@@ -52,29 +49,5 @@ final class KnownArithmetic {
         .filter(most -> most >= 0)
         .<Known>map(most -> new Known.AtMost(most.intValue(), signed || op == Op.Binary.SUBTRACT))
         .orElse(Known.Extreme.ANY);
-  }
-
-  /** This JVM has the same function, and it is no code of the user's. */
-  private static Optional<Expr.Const> jdk(MethodRef ref, List<Expr> arguments, Type result) {
-    MethodType type = MethodType.fromMethodDescriptorString(ref.descriptor() + "V", null);
-    try {
-      Method method = Class.forName(ref.owner()).getMethod(ref.name(), type.parameterArray());
-      Object[] values =
-          arguments.stream()
-              .map(argument -> (Expr.Const) argument)
-              .map(
-                  value ->
-                      value.type() == Type.Primitive.INT
-                          ? (Object) (int) value.bits()
-                          : Constants.number(value))
-              .toArray();
-      // The test of a precondition has its method's name, and another result.
-      return result instanceof Type.Primitive primitive
-              && primitive.label().equals(method.getReturnType().getName())
-          ? Optional.of(Constants.of(method.invoke(null, values), primitive, null))
-          : Optional.empty();
-    } catch (ReflectiveOperationException | IllegalArgumentException throwsOrTakesOtherTypes) {
-      return Optional.empty();
-    }
   }
 }

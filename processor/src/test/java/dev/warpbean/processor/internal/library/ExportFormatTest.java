@@ -48,6 +48,8 @@ class ExportFormatTest {
           Op.Put.class,
           Op.Reserve.class,
           Op.Placed.class,
+          Op.Refused.class,
+          Op.Identified.class,
           Type.Reference.class);
 
   private static Map<MethodRef, Function> read(byte[] bytes) throws IOException {
@@ -110,6 +112,8 @@ class ExportFormatTest {
                     new Op.InstanceOf("lib.Lib"),
                     new Op.Downcast("lib.Acc"),
                     new Op.Clone("copy", 4),
+                    new Op.Deferred(
+                        Op.Step.STATIC, "java.lang.Long", "toString", "(J)Ljava/lang/String;", 1),
                     new Op.SizedArray("cells", "site", -1),
                     new Op.ClassInfo(
                         List.of("lib.Lib"),

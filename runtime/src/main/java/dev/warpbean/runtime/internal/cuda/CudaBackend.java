@@ -20,6 +20,7 @@ import dev.warpbean.runtime.internal.manifest.Entries;
 import dev.warpbean.runtime.internal.manifest.HandWritten;
 import dev.warpbean.runtime.internal.manifest.KernelSpec;
 import dev.warpbean.runtime.internal.manifest.LauncherDescriptor;
+import dev.warpbean.runtime.internal.manifest.Libraries;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -242,6 +243,7 @@ public final class CudaBackend implements Backend {
   @Override
   public List<LoadedKernel> load(LauncherDescriptor descriptor) {
     Fatbin fatbin = Fatbin.of(descriptor.manifest());
+    Libraries.warnIfChanged(descriptor.manifest());
     Driver.Handle module = module(descriptor, fatbin);
     List<LoadedKernel> loaded = new ArrayList<>();
     for (KernelSpec spec : descriptor.manifest().kernels()) {

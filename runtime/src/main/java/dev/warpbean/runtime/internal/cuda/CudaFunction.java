@@ -120,6 +120,6 @@ record CudaFunction(
   }
 
   Site site(int number) {
-    return new Site(requireNonNull(descriptor), descriptor.manifest().site(number));
+    return new Site(requireNonNull(descriptor).launcher(), descriptor.manifest().entries(), number);
   }
 }

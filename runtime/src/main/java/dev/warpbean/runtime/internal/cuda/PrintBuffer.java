@@ -7,7 +7,6 @@ import dev.warpbean.runtime.internal.data.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IllegalFormatException;
 import java.util.List;
 import java.util.Map;
 
@@ -74,7 +73,7 @@ final class PrintBuffer {
       int end = at + ENTRY_HEADER_WORDS + site.valueCount();
       try {
         site.print(Arrays.copyOfRange(words, at + ENTRY_HEADER_WORDS, end));
-      } catch (IllegalFormatException e) {
+      } catch (Throwable e) {
         if (faults.isEmpty()) {
           faults.add(
               new Fault(

@@ -1,41 +1,46 @@
 package dev.warpbean.runtime.internal.cuda;
 
-import dev.warpbean.runtime.internal.data.PrimitiveType;
+import dev.warpbean.runtime.DeviceException;
 import dev.warpbean.runtime.internal.manifest.Entries;
-import dev.warpbean.runtime.internal.manifest.LauncherDescriptor;
 import java.io.PrintStream;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.PrimitiveIterator;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A place in a kernel that throws or prints. The device sends its number and some values; this
  * makes the Java call that the source has there.
  */
-final class Site {
-  private final LauncherDescriptor descriptor;
+public final class Site {
+  private final MethodHandles.Lookup launcher;
   private final Entries entries;
   private final List<List<Entries>> arguments;
+  private final List<Entries> frames = new ArrayList<>();
 
-  Site(LauncherDescriptor descriptor, Entries entries) {
-    this.descriptor = descriptor;
-    this.entries = entries;
+  /** For a site in a library, {@code number} also says which calls have led there. */
+  public Site(MethodHandles.Lookup launcher, Entries manifest, int number) {
+    int sites = manifest.has("site.count") ? manifest.number("site.count") : number;
+    this.launcher = launcher;
+    this.entries = manifest.under("site." + ((number - 1) % sites + 1));
     this.arguments =
         entries.list("argument").stream().map(argument -> argument.list("piece")).toList();
+    frames.add(entries);
+    int calls = manifest.has("call.count") ? manifest.number("call.count") + 1 : 1;
+    frames.add(manifest.under("jdkCall." + (number - 1) / sites / calls));
+    frames.add(manifest.under("call." + (number - 1) / sites % calls));
+    frames.removeIf(frame -> !frame.has("class"));
   }
 
   int valueCount() {
     return entries.number("values");
   }
 
-  void print(long[] values) {
-    List<@Nullable Object> given = arguments(values);
+  /** Throws what Java's formatting does. */
+  void print(long[] values) throws Throwable {
+    List<@Nullable Object> given = new HostValues(launcher, values).of(arguments);
     PrintStream out = entries.text("target").equals("err") ? System.err : System.out;
     switch (entries.text("action")) {
       case "print" -> out.print(given.get(0));
@@ -44,63 +49,53 @@ final class Site {
     }
   }
 
-  Throwable exception(long[] values) {
+  public Throwable exception(long[] values) {
+    HostValues host = new HostValues(launcher, values);
     Throwable exception;
     try {
-      exception = (Throwable) constructor().invokeWithArguments(arguments(values));
+      List<@Nullable Object> given = host.of(arguments);
+      Object made =
+          entries.text("target").isEmpty()
+              ? given.get(0)
+              : host.construct(entries.text("target"), entries.text("descriptor"), given);
+      exception = made == null ? new NullPointerException("Cannot throw null") : (Throwable) made;
     } catch (Throwable thrownInstead) {
       // As in Java, what a constructor throws takes the place of its exception.
       exception = thrownInstead;
+    }
+    if (host.isIncomplete()) {
+      exception.addSuppressed(
+          new DeviceException(
+              "The GPU could not send all that went into this exception, so its message lacks"
+                  + " parts. The JVM backend gives the whole."));
     }
     return thrownHere(exception);
   }
 
   Throwable thrownHere(Throwable exception) {
+    // A library's helper may have made it, here on the host.
+    Stream<StackTraceElement> helpers =
+        Arrays.stream(exception.getStackTrace())
+            .takeWhile(
+                frame ->
+                    !frame.getClassName().startsWith("java.lang.invoke.")
+                        && !frame.getClassName().startsWith(Site.class.getPackageName()));
     exception.setStackTrace(
-        new StackTraceElement[] {
-          new StackTraceElement(
-              entries.text("class"),
-              entries.text("method"),
-              entries.text("file"),
-              entries.number("line"))
-        });
+        Stream.concat(
+                entries.text("target").isEmpty() ? helpers : Stream.empty(),
+                frames.stream().map(Site::frame))
+            .toArray(StackTraceElement[]::new));
     return exception;
   }
 
-  private MethodHandle constructor() throws ReflectiveOperationException {
-    MethodHandles.Lookup launcher = descriptor.launcher();
-    ClassLoader loader = launcher.lookupClass().getClassLoader();
-    Class<?> type = Class.forName(entries.text("target"), false, loader);
-    return LauncherDescriptor.lookupIn(type, launcher)
-        .findConstructor(
-            type, MethodType.fromMethodDescriptorString(entries.text("descriptor"), loader));
-  }
-
-  /**
-   * An argument of no pieces is null, and of one is that piece; more are joined as {@code +} joins
-   * them.
-   */
-  private List<@Nullable Object> arguments(long[] values) {
-    PrimitiveIterator.OfLong next = Arrays.stream(values).iterator();
-    List<@Nullable Object> given = new ArrayList<>();
-    for (List<Entries> pieces : arguments) {
-      List<Object> parts = new ArrayList<>();
-      pieces.forEach(piece -> parts.add(piece(piece, next)));
-      given.add(
-          parts.size() <= 1
-              ? (parts.isEmpty() ? null : parts.get(0))
-              : parts.stream().map(String::valueOf).collect(Collectors.joining()));
-    }
-    return given;
-  }
-
-  private static Object piece(Entries piece, PrimitiveIterator.OfLong values) {
-    if (piece.has("text")) {
-      return piece.text("text");
-    }
-    long bits = values.nextLong();
-    return piece.has("type")
-        ? piece.parsed("type", PrimitiveType::ofLayout).box(bits)
-        : piece.text("choice." + bits);
+  /** A class with no debug information has neither a source file nor lines. */
+  private static StackTraceElement frame(Entries place) {
+    String file = place.text("file");
+    int line = place.number("line");
+    return new StackTraceElement(
+        place.text("class"),
+        place.text("method"),
+        file.endsWith(".class") ? null : file,
+        line > 0 ? line : -1);
   }
 }

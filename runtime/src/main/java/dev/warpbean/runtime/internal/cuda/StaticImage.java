@@ -136,15 +136,21 @@ public final class StaticImage {
     if (type.has("primitive")) {
       PrimitiveType primitive = type.parsed("primitive", PrimitiveType::ofLayout);
       return ofClass(
-          MethodType.methodType(primitive.javaClass()).wrap().returnType(),
+          boxOf(type),
           (value, at) -> bytes.put(at, primitive.encoded(value), 0, primitive.bytes()));
     } else if (type.has("enum")) {
       return ofClass(
           load(type.text("enum")), (value, at) -> bytes.putInt(at, ((Enum<?>) value).ordinal()));
     } else if (type.has("record")) {
       return struct(type);
-    } else if (type.has("case.count")) {
-      return new Union(type);
+    } else if (type.has("case.count") || type.has("null")) {
+      return new Union(type.has("null") ? List.of() : type.list("case"));
+    } else if (type.has("text")) {
+      return (value, at) -> {
+        if (!value.equals(type.text("text"))) {
+          throw new Unfit("is " + value + ", but the kernels were built for " + type.text("text"));
+        }
+      };
     }
     Entries element = type.under("element");
     Encoder row = row(element);
@@ -157,6 +163,9 @@ public final class StaticImage {
     Map<String, Field> fields = InstanceFields.of(owner);
     List<Encoder> parts = new ArrayList<>();
     for (Entries part : type.list("part")) {
+      if (part.has("skipped")) {
+        continue;
+      }
       String name = part.text("name");
       Field field = fields.get(name);
       if (field == null) {
@@ -183,23 +192,39 @@ public final class StaticImage {
         });
   }
 
-  /** A value of a sealed type: the number of its case, where null is 0, and then that case. */
+  /**
+   * A value of one of several types: the number of its case, where null is 0, and then that case.
+   */
   private final class Union implements Encoder {
     private final List<Entries> cases;
     private final List<Encoder> encoders = new ArrayList<>();
-    private final Map<Class<?>, Integer> indices = new HashMap<>();
 
-    Union(Entries type) throws ReflectiveOperationException {
-      cases = type.list("case");
+    /** By class; a string by itself, and any array by {@code Array}. */
+    private final Map<Object, Integer> indices = new HashMap<>();
+
+    Union(List<Entries> cases) throws ReflectiveOperationException {
+      this.cases = cases;
       for (Entries each : cases) {
-        indices.put(load(each.text(each.has("enum") ? "enum" : "record")), encoders.size());
+        indices.put(
+            each.has("text")
+                ? each.text("text")
+                : each.has("primitive")
+                    ? boxOf(each)
+                    : each.has("element.bytes")
+                        ? Array.class
+                        : load(each.text(each.has("enum") ? "enum" : "record")),
+            encoders.size());
         encoders.add(encoder(each));
       }
     }
 
     @Override
     public void write(Object value, int at) throws Unfit {
-      Integer index = indices.get(classOf(value));
+      Integer index =
+          indices.get(
+              value instanceof String
+                  ? value
+                  : value.getClass().isArray() ? Array.class : classOf(value));
       if (index == null) {
         throw new Unfit(
             "is a "
@@ -257,6 +282,10 @@ public final class StaticImage {
     return (array, at) -> {
       if (array instanceof Object[]) {
         oneByOne.write(array, at);
+      } else if (!element.has("primitive")
+          || element.parsed("primitive", PrimitiveType::ofLayout) != PrimitiveType.ofArray(array)) {
+        throw new Unfit(
+            "is a " + array.getClass().getSimpleName() + ", which the kernels were not built for");
       } else {
         PrimitiveType.ofArray(array).encode(array, 0, Array.getLength(array), bytes, at);
       }
@@ -343,6 +372,12 @@ public final class StaticImage {
       }
       encoder.write(value, at);
     };
+  }
+
+  private static Class<?> boxOf(Entries primitive) {
+    return MethodType.methodType(primitive.parsed("primitive", PrimitiveType::ofLayout).javaClass())
+        .wrap()
+        .returnType();
   }
 
   /** An enum's constant with a body has a class of its own. */

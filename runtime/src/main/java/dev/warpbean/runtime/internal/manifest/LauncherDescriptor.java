@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.manifest;
 
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /** What a launcher says of its kernels. Reads their manifest when they are first loaded. */
@@ -32,9 +33,26 @@ public final class LauncherDescriptor {
   /** As much access to {@code type} as its module gives the launcher's. */
   public static MethodHandles.Lookup lookupIn(Class<?> type, MethodHandles.Lookup launcher)
       throws IllegalAccessException {
+    if (!launcher.lookupClass().getModule().canRead(type.getModule())) {
+      read(type.getModule(), launcher);
+    }
     boolean open =
         type.getModule().isOpen(type.getPackageName(), launcher.lookupClass().getModule());
     return open ? MethodHandles.privateLookupIn(type, launcher) : launcher;
+  }
+
+  /**
+   * A library may use modules that the launcher's does not require. Only that itself can add one.
+   */
+  private static void read(Module other, MethodHandles.Lookup launcher)
+      throws IllegalAccessException {
+    try {
+      launcher
+          .findVirtual(Module.class, "addReads", MethodType.methodType(Module.class, Module.class))
+          .invoke(launcher.lookupClass().getModule(), other);
+    } catch (Throwable e) {
+      throw new IllegalAccessException(launcher + " cannot read " + other + ": " + e);
+    }
   }
 
   public Class<?> owner() {

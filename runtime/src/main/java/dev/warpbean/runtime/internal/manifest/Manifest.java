@@ -42,11 +42,6 @@ public record Manifest(BuildOutput output, Entries entries, List<KernelSpec> ker
     return entries.text("source");
   }
 
-  /** A place that can fault or print. They are numbered from 1. */
-  public Entries site(int number) {
-    return entries.under("site." + number);
-  }
-
   /** Has no keys if kernel number {@code kernel} has only one version. */
   public Entries usualVersion(int kernel) {
     return entries.under("kernel." + kernel + ".usual");

@@ -1,4 +1,4 @@
-package dev.warpbean.processor.internal.frontend;
+package dev.warpbean.processor.internal.builtins;
 
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;

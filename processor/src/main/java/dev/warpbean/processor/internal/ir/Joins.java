@@ -1,16 +1,14 @@
-package dev.warpbean.processor.internal.specialize;
+package dev.warpbean.processor.internal.ir;
 
-import dev.warpbean.processor.internal.ir.Expr;
-import dev.warpbean.processor.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** The narrowest type that holds the values of two others. */
-final class Joins {
+public final class Joins {
   private Joins() {}
 
-  static Type of(Type first, Type second) {
+  public static Type of(Type first, Type second) {
     if (first.equals(second) || second.equals(Type.Open.INVALID)) {
       return first;
     } else if (first.equals(Type.Open.INVALID)) {
@@ -37,12 +35,12 @@ final class Joins {
     return Type.Union.of(cases);
   }
 
-  static Type of(List<Expr> values) {
+  public static Type of(List<Expr> values) {
     return values.stream().map(Expr::type).reduce(Joins::of).orElse(Type.Union.NEVER);
   }
 
   /** A union has one case for all structs of a class, whatever their fields hold. */
-  static int indexOfKind(Type type, List<Type> cases) {
+  public static int indexOfKind(Type type, List<Type> cases) {
     for (int i = 0; i < cases.size(); i++) {
       if (cases.get(i).equals(type)
           || (cases.get(i) instanceof Type.Struct known

@@ -1,20 +1,18 @@
-package dev.warpbean.processor.internal.specialize;
+package dev.warpbean.processor.internal.ir;
 
-import dev.warpbean.processor.internal.ir.Type;
-import dev.warpbean.processor.internal.ir.UnknownNodeException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Finds and fills in type parameters. */
-final class TypeBindings {
+public final class TypeBindings {
   private TypeBindings() {}
 
   /**
    * Binds the variables in {@code declared} that have no value yet to their parts of {@code
    * actual}.
    */
-  static void match(Type declared, Type actual, Map<String, Type> bindings) {
+  public static void match(Type declared, Type actual, Map<String, Type> bindings) {
     if (declared instanceof Type.Variable variable) {
       if (actual.isConcrete() && !actual.isSingleValue()) {
         bindings.putIfAbsent(variable.name(), actual);
@@ -30,13 +28,13 @@ final class TypeBindings {
     }
   }
 
-  static Type fill(Type type, Map<String, Type> bindings) {
+  public static Type fill(Type type, Map<String, Type> bindings) {
     return type instanceof Type.Variable variable
         ? bindings.getOrDefault(variable.name(), type)
         : withParts(type, part -> fill(part, bindings));
   }
 
-  static Type withParts(Type type, UnaryOperator<Type> change) {
+  public static Type withParts(Type type, UnaryOperator<Type> change) {
     if (type.parts().isEmpty() || type instanceof Type.Union) {
       // A union's cases are concrete.
       return type;
