@@ -132,7 +132,7 @@ class LibraryTest extends OnDevice {
                         .toArray(Bid[]::new))
             .toArray(Bid[][]::new);
     kernels.sortRows(Launch.over(rows.length), rows, bids);
-    assertThat(rows).isDeepEqualTo(sorted);
+    assertThat(Arrays.deepToString(rows)).isEqualTo(Arrays.deepToString(sorted));
     assertThat(bids).isDeepEqualTo(ranked);
   }
 

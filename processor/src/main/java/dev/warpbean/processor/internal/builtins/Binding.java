@@ -5,12 +5,15 @@ import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
+import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Template;
 import dev.warpbean.processor.internal.ir.Temporaries;
+import dev.warpbean.processor.internal.ir.Trait;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
@@ -102,6 +105,20 @@ public record Binding(Op.Intrinsic op, List<Precondition> preconditions) {
     List<Expr> operands = preconditions.isEmpty() ? given : steps.stable(given);
     preconditions.forEach(precondition -> steps.add(precondition.check(op, operands, pos)));
     return steps.then(new Expr.Apply(op, operands, result, pos));
+  }
+
+  /**
+   * The same, for a method that returns one of its operands, as a builder's do. C++ would give a
+   * copy, and a chained call would change that.
+   */
+  public Expr call(List<Expr> given, OptionalInt returned, Type result, IntSupplier ids, Pos pos) {
+    if (!(result instanceof Type.Foreign) || !op.has(Trait.CHANGES_OBJECTS) || returned.isEmpty()) {
+      return call(given, result, ids, pos);
+    }
+    Temporaries steps = new Temporaries(ids, pos);
+    List<Expr> stable = steps.stable(given);
+    steps.add(new Stmt.Evaluate(call(stable, result, ids, pos), pos));
+    return steps.then(stable.get(returned.getAsInt()));
   }
 
   /** In the IR a receiver is operand 0. */

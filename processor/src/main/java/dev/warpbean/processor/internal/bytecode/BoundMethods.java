@@ -1,5 +1,8 @@
 package dev.warpbean.processor.internal.bytecode;
 
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ARETURN;
+
 import dev.warpbean.processor.internal.builtins.Binding;
 import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
@@ -12,10 +15,12 @@ import dev.warpbean.processor.internal.model.Annotated;
 import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
@@ -38,7 +43,27 @@ final class BoundMethods {
     this.declarations = in.declarations;
   }
 
-  Expr translate(MethodRef ref, Type castTo) {
+  /** See {@link Library#returnedOperand}. */
+  static OptionalInt returnedOperand(Members.Method method) {
+    List<Integer> slots = new ArrayList<>(method.is(ACC_STATIC) ? List.of() : List.of(0));
+    int next = slots.size();
+    for (String type : Descriptors.parameters(method.code().desc)) {
+      slots.add(next);
+      next += Descriptors.words(type);
+    }
+    List<Integer> returned =
+        Arrays.stream(method.code().instructions.toArray())
+            .filter(each -> each.getOpcode() == ARETURN)
+            .map(exit -> slots.indexOf(Locals.slot(exit.getPrevious())))
+            .distinct()
+            .toList();
+    return returned.size() == 1 && returned.get(0) >= 0
+        ? OptionalInt.of(returned.get(0))
+        : OptionalInt.empty();
+  }
+
+  Expr translate(Members.Method bound, Type castTo) {
+    MethodRef ref = bound.ref();
     ExecutableElement method =
         declarations
             .typeNamed(ref.owner())
@@ -68,7 +93,9 @@ final class BoundMethods {
     Binding binding =
         Binding.of(ref, method, Annotated.find(method, Annotated.CUDA_CODE).orElseThrow());
     binding.validate(operands, result, call.pos());
-    return binding.with(binding.op().ofUser()).call(operands, result, in.ids, call.pos());
+    return binding
+        .with(binding.op().ofUser())
+        .call(operands, returnedOperand(bound), result, in.ids, call.pos());
   }
 
   private Expr callback(DeclaredType parameter, Expr function) {

@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.objectweb.asm.tree.ClassNode;
 
@@ -66,6 +67,18 @@ public final class BytecodeLibrary implements Library {
   @Override
   public boolean leavesOutChanges(MethodRef field) {
     return exported.find(field) == Absent.NO_CODE;
+  }
+
+  @Override
+  public OptionalInt returnedOperand(MethodRef ref) {
+    try {
+      return members
+          .implementation(ref)
+          .map(BoundMethods::returnedOperand)
+          .orElse(OptionalInt.empty());
+    } catch (UnusableCode reportedByJavac) {
+      return OptionalInt.empty();
+    }
   }
 
   private Lookup lookUp(MethodRef ref) {

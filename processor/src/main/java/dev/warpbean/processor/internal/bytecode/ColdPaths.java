@@ -97,8 +97,7 @@ final class ColdPaths extends Rewriter {
     } else if (expr instanceof Expr.Apply apply && !isDeferred(apply) && isMadeByHost(apply)) {
       Op.Deferred form = in.hostForms.of(apply).orElseThrow().op();
       return new Expr.Apply(
-          new Op.Deferred(
-              form.step(), form.owner(), form.name(), form.descriptor(), apply.operands().size()),
+          form.taking(apply.operands().size()),
           apply.operands().stream().map(this::onHost).toList(),
           apply.type(),
           apply.pos());

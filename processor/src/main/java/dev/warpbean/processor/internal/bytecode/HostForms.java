@@ -112,9 +112,23 @@ final class HostForms {
     return Optional.of(
         new Expr.Apply(
             op.orElseThrow(() -> new UnusableCode(Problem.THROW)),
-            call.operands(),
+            withOwnText(call),
             call.result(),
             call.pos()));
+  }
+
+  /** Where the thread may go on, an object's {@code toString} runs when Java would run it. */
+  private List<Expr> withOwnText(Invocations.Call call) {
+    boolean appends =
+        call.name().equals("append")
+            && call.descriptor().startsWith("(" + Descriptors.OBJECT + ")")
+            && !in.isCold(call.pos());
+    return appends
+        ? List.of(
+            call.operands().get(0),
+            Expr.apply(
+                Op.OnReferences.CONCAT, Type.Open.STRING, call.pos(), call.operands().get(1)))
+        : call.operands();
   }
 
   private Optional<Op.Deferred> deferred(Invocations.Call call, Members.Method method) {

@@ -109,7 +109,7 @@ final class Invocations {
         .or(
             () ->
                 method.has(Annotated.CUDA_CODE)
-                    ? Optional.of(new BoundMethods(in, call).translate(ref, castTo))
+                    ? Optional.of(new BoundMethods(in, call).translate(method, castTo))
                     : Optional.empty());
   }
 

@@ -8,8 +8,6 @@ import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
-import dev.warpbean.processor.internal.ir.Stmt;
-import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Annotated;
 import java.util.ArrayList;
@@ -53,20 +51,14 @@ final class Bindings {
     binding.validate(operands, call.result(), pos);
     TreePath declaration = in.javac.attributed(call.method());
     if (declaration == null) {
-      return binding.with(op.ofUser()).call(operands, call.result(), in::nextId, pos);
+      return binding
+          .with(op.ofUser())
+          .call(operands, in.compiled.returnedOperand(ref), call.result(), in::nextId, pos);
     }
     BoundBody body = new BoundBody(in.javac, call.method(), declaration);
-    binding = binding.with(op.ofUser(body.mayChangeObjects()));
-    if (!(call.result() instanceof Type.Foreign)
-        || !body.mayChangeObjects()
-        || body.returnedOperand().isEmpty()) {
-      return binding.call(operands, call.result(), in::nextId, pos);
-    }
-    // C++ would give a copy, and a chained call would change that.
-    Temporaries steps = in.temporaries(pos);
-    List<Expr> stable = steps.stable(operands);
-    steps.add(new Stmt.Evaluate(binding.call(stable, call.result(), in::nextId, pos), pos));
-    return steps.then(stable.get(body.returnedOperand().getAsInt()));
+    return binding
+        .with(op.ofUser(body.mayChangeObjects()))
+        .call(operands, body.returnedOperand(), call.result(), in::nextId, pos);
   }
 
   private Expr asCallbackIfFunctional(Expr operand, TypeMirror parameter, Tree at) {

@@ -209,7 +209,7 @@ public final class SourceLibrary implements Library {
     if (path == null || javac.hasErrors(path)) {
       return Absent.BROKEN;
     }
-    Translation translation = new Translation(javac, declarations, captures, ref, path);
+    Translation translation = new Translation(javac, declarations, captures, compiled, ref, path);
     try {
       return new Found(translator.apply(translation, path.getLeaf()), translation.refusals);
     } catch (Javac.Unattributed reportedByJavac) {

@@ -15,6 +15,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.ir.Var;
+import dev.warpbean.processor.internal.library.Library;
 import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.ArrayList;
@@ -42,6 +43,7 @@ final class Translation {
 
   final Javac javac;
   final Declarations declarations;
+  final Library compiled;
   final MethodRef ref;
   final List<Refusal> refusals = new ArrayList<>();
   final Statements statements = new Statements(this);
@@ -76,7 +78,13 @@ final class Translation {
   private boolean tooDeep;
 
   Translation(
-      Javac javac, Declarations declarations, Captures captures, MethodRef ref, TreePath root) {
+      Javac javac,
+      Declarations declarations,
+      Captures captures,
+      Library compiled,
+      MethodRef ref,
+      TreePath root) {
+    this.compiled = compiled;
     this.captures = captures;
     this.owner = Declarations.ownerOf(requireNonNull(javac.element(root)));
     this.result = declarations.types.getNoType(TypeKind.VOID);

@@ -241,6 +241,10 @@ public sealed interface Op {
     public static Deferred of(Step step, int operands) {
       return new Deferred(step, "", "", "", operands);
     }
+
+    public Deferred taking(int count) {
+      return new Deferred(step, owner, name, descriptor, count);
+    }
   }
 
   /** How the host makes a {@link Deferred} value. The manifest has these names. */

@@ -9,6 +9,7 @@ import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** A source of functions whose type parameters are still open. */
 public interface Library {
@@ -18,6 +19,13 @@ public interface Library {
   /** Whether what can change in the field's objects has been left out of its function. */
   default boolean leavesOutChanges(MethodRef field) {
     return false;
+  }
+
+  /**
+   * The operand that a bound method's Java body always returns, if any. A receiver is the first.
+   */
+  default OptionalInt returnedOperand(MethodRef method) {
+    return OptionalInt.empty();
   }
 
   /** Empty if the class is not to be had. */

@@ -109,7 +109,7 @@ final class HostCallExpander {
               type.cases().stream().map(HostCallExpander::textOf).toList(),
               Conversions.tag(value, pos)));
     } else if (in.specializer.deferred(type).isPresent()) {
-      return HostValues.of(value, room, in, steps, pos).stream()
+      return HostValues.of(value, room, in.specializer, pos).stream()
           .map(each -> new Part(part.argument, each.piece(), each.value()))
           .toList();
     } else if (call.target().isEmpty()) {

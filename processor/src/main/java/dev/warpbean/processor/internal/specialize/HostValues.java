@@ -4,16 +4,10 @@ import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
-import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.Type;
-import dev.warpbean.processor.internal.library.ClassPath;
-import dev.warpbean.processor.internal.library.Library;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,58 +16,49 @@ import org.jspecify.annotations.Nullable;
  * that go with them. A report has little room, so arrays and objects go as far as they fit.
  */
 final class HostValues {
-  /** The elements that are sent of each array, in ever more modest attempts. */
+  /**
+   * The elements that are sent of each array, in ever more modest attempts. The last has no
+   * objects.
+   */
   private static final List<Integer> EFFORTS = List.of(8, 4, 2, 0);
 
-  private static final int MOST_DEPTH = 3;
-
-  private final Instantiation in;
-  private final Temporaries steps;
+  private final Specializer specializer;
   private final Pos pos;
   private final List<Part> parts = new ArrayList<>();
-  private final Map<Expr, Expr> texts = new HashMap<>();
-  private int elements;
+  private final int elements;
   private int room;
   private boolean overflowed;
 
   record Part(Op.Piece piece, @Nullable Expr value) {}
 
-  private HostValues(Instantiation in, Temporaries steps, Pos pos) {
-    this.in = in;
-    this.steps = steps;
+  private HostValues(Specializer specializer, int elements, int room, Pos pos) {
+    this.specializer = specializer;
+    this.elements = elements;
+    this.room = room;
     this.pos = pos;
   }
 
   /** {@code value} is free to repeat. */
-  static List<Part> of(Expr value, int room, Instantiation in, Temporaries steps, Pos pos) {
-    HostValues values = new HostValues(in, steps, pos);
-    for (int effort : EFFORTS) {
-      values.parts.clear();
-      values.elements = effort;
-      values.room = room;
-      values.overflowed = false;
-      values.add(value, Expr.TRUE, 0);
-      if (!values.overflowed) {
-        break;
+  static List<Part> of(Expr value, int room, Specializer specializer, Pos pos) {
+    for (int attempt = 0; ; attempt++) {
+      HostValues values = new HostValues(specializer, EFFORTS.get(attempt), room, pos);
+      values.add(value);
+      if (!values.overflowed || attempt == EFFORTS.size() - 1) {
+        return values.parts;
       }
     }
-    return values.parts;
   }
 
-  /**
-   * @param present whether the value is there: in another case of a union it leads nowhere
-   * @param depth the objects and arrays around it
-   */
-  private void add(Expr value, Expr present, int depth) {
+  /** It holds no addresses, so it does no harm to read a case that a union does not have. */
+  private void add(Expr value) {
     Type type = value.type();
-    Optional<Op.Deferred> deferred = in.specializer.deferred(type);
+    Optional<Op.Deferred> deferred = specializer.deferred(type);
     if (type instanceof Type.Text text) {
       parts.add(new Part(new Op.Text(text.text()), null));
     } else if (type.isSingleValue()) {
       step(Op.Step.NULL, 0);
-    } else if (deferred.isPresent() || Strings.isString(type)) {
-      parts.add(new Part(deferred.orElse(Op.Deferred.of(Op.Step.JOIN, type.parts().size())), null));
-      IntStream.range(0, type.parts().size()).forEach(i -> add(field(value, i), present, depth));
+    } else if (deferred.isPresent()) {
+      deferred(deferred.get(), value);
     } else if (room <= 0) {
       overflowed = true;
       step(Op.Step.MISSING, 0);
@@ -82,34 +67,36 @@ final class HostValues {
       parts.add(new Part(new Op.Value(), value));
     } else if (type instanceof Type.Enumeration enumeration) {
       parts.add(new Part(new Op.Deferred(Op.Step.ENUM, enumeration.name(), "", "", 1), null));
-      add(Expr.convert(value, Type.Primitive.INT, pos), present, depth);
-    } else if (type instanceof Type.Union union
-        && room > 1
-        && union.cases().stream()
+      add(Expr.convert(value, Type.Primitive.INT, pos));
+    } else if (room > 1
+        && type.cases().stream()
             .allMatch(each -> each instanceof Type.Primitive || each.isSingleValue())
-        && union.cases().stream().filter(Type.Primitive.class::isInstance).count() > 1) {
-      boxes(value, present, depth);
-    } else if (type instanceof Type.Union union) {
-      step(Op.Step.CASE, 1 + union.cases().size());
-      add(Conversions.tag(value, pos), present, depth);
-      IntStream.range(0, union.cases().size())
-          .forEach(
-              tag ->
-                  add(
-                      field(value, tag),
-                      Expr.and(present, Conversions.hasTag(value, tag, pos), pos),
-                      depth));
-    } else if (type instanceof Type.Array && depth < MOST_DEPTH) {
-      array(value, present, depth);
-    } else if (isObject(type) && depth < Math.min(MOST_DEPTH, elements)) {
-      object(value, present, depth);
+        && type.cases().stream().filter(Type.Primitive.class::isInstance).count() > 1) {
+      boxes(value);
     } else {
+      step(Op.Step.CASE, 1 + type.cases().size());
+      add(Conversions.tag(value, pos));
+      IntStream.range(0, type.cases().size()).forEach(tag -> add(field(value, tag)));
+    }
+  }
+
+  private void deferred(Op.Deferred op, Expr value) {
+    if (op.step() == Op.Step.OBJECT && elements == 0) {
       step(Op.Step.MISSING, 0);
+    } else if (op.step() == Op.Step.FIRST) {
+      Expr array = field(value, 1);
+      Op.Deferred all = specializer.deferred(array.type()).orElseThrow();
+      step(Op.Step.FIRST, 2);
+      add(field(value, 0));
+      deferred(all.taking(Math.min(elements, all.operands())), array);
+    } else {
+      parts.add(new Part(op, null));
+      IntStream.range(0, op.operands()).forEach(i -> add(field(value, i)));
     }
   }
 
   /** All the cases share one value, so that the arguments of a format fit. */
-  private void boxes(Expr union, Expr present, int depth) {
+  private void boxes(Expr union) {
     List<Type> cases = union.type().cases();
     Expr bits = Expr.zero(Type.Primitive.LONG);
     for (int tag = 0; tag < cases.size(); tag++) {
@@ -124,14 +111,14 @@ final class HostValues {
       }
     }
     step(Op.Step.THEN, 2);
-    add(bits, present, depth);
+    add(bits);
     step(Op.Step.CASE, 1 + cases.size());
-    add(Conversions.tag(union, pos), present, depth);
+    add(Conversions.tag(union, pos));
     for (Type each : cases) {
       if (each instanceof Type.Primitive) {
         parts.add(new Part(new Op.Deferred(Op.Step.BITS, "", each.label(), "", 0), null));
       } else {
-        add(Expr.zero(each), present, depth);
+        add(Expr.zero(each));
       }
     }
   }
@@ -146,84 +133,10 @@ final class HostValues {
             ? new MethodRef("java.lang.Double", "doubleToRawLongBits", "(D)")
             : new MethodRef("java.lang.Float", "floatToRawIntBits", "(F)");
     return Expr.apply(
-        in.specializer.builtins.binding(method, pos).op(),
+        specializer.builtins.binding(method, pos).op(),
         wide ? Type.Primitive.LONG : Type.Primitive.INT,
         pos,
         number);
-  }
-
-  private void array(Expr array, Expr present, int depth) {
-    Type element = array.type().indexed();
-    Expr length = Expr.apply(Op.Simple.LENGTH, Type.Primitive.INT, pos, array);
-    step(Op.Step.FIRST, 2);
-    add(length, present, depth);
-    String descriptor =
-        element instanceof Type.Primitive primitive ? primitive.descriptor() : "Ljava/lang/Object;";
-    parts.add(new Part(new Op.Deferred(Op.Step.ARRAY, "", "", "[" + descriptor, elements), null));
-    for (int i = 0; i < elements; i++) {
-      Expr has = Expr.and(present, Expr.compare(Op.Binary.LESS, Expr.of(i), length, pos), pos);
-      add(
-          guarded(has, Expr.apply(Op.Simple.LOAD, element, pos, array, Expr.of(i))),
-          has,
-          depth + 1);
-    }
-  }
-
-  private void object(Expr object, Expr present, int depth) {
-    Type.Struct struct =
-        object.type() instanceof Type.Reference reference
-            ? reference.target()
-            : (Type.Struct) object.type();
-    if (ClassPath.isJdk(struct.name())) {
-      // The host cannot fill in the JDK's objects, but messages only ever show them.
-      Expr text =
-          depth > 0 ? Expr.INVALID : texts.computeIfAbsent(object, absent -> text(object, present));
-      if (text.equals(Expr.INVALID)) {
-        step(Op.Step.MISSING, 0);
-      } else {
-        add(text, present, 1);
-      }
-      return;
-    }
-    List<Type.Field> fields =
-        struct
-            .fields()
-            .subList(0, struct.fields().size() - (TypeTests.isIdentified(struct) ? 1 : 0));
-    parts.add(
-        new Part(
-            new Op.Deferred(
-                Op.Step.OBJECT,
-                struct.name(),
-                fields.stream().map(Type.Field::name).collect(Collectors.joining(";")),
-                "",
-                fields.size()),
-            null));
-    for (int i = 0; i < fields.size(); i++) {
-      add(
-          object.type() instanceof Type.Reference
-              ? guarded(present, Expr.apply(new Op.Get(i), fields.get(i).type(), pos, object))
-              : field(object, i),
-          present,
-          depth + 1);
-    }
-  }
-
-  private Expr text(Expr object, Expr present) {
-    if (!(in.specializer.library.find(Strings.TO_STRING.in(Hierarchy.className(object.type())))
-        instanceof Library.Found)) {
-      return Expr.INVALID;
-    }
-    Expr text = new Strings(in).ownText(object, pos);
-    return text.type().equals(Type.Open.INVALID)
-        ? Expr.INVALID
-        : steps.save("text", guarded(present, text));
-  }
-
-  private static boolean isObject(Type type) {
-    return (type instanceof Type.Reference && !BoundCalls.isOpaque(type))
-        || (type instanceof Type.Struct struct
-            && !struct.isUnknown()
-            && !Specializer.isClosure(type));
   }
 
   private Expr field(Expr whole, int index) {
@@ -231,12 +144,6 @@ final class HostValues {
     return type.isSingleValue()
         ? Expr.zero(type)
         : Expr.apply(new Op.Field(index), type, pos, whole);
-  }
-
-  private Expr guarded(Expr present, Expr value) {
-    return present.equals(Expr.TRUE)
-        ? value
-        : new Expr.Conditional(present, value, Expr.zero(value.type()), value.type(), pos);
   }
 
   private void step(Op.Step step, int operands) {

@@ -40,7 +40,7 @@ final class Operations {
     } else if (op instanceof Op.Refused refused) {
       throw refused.refusal();
     } else if (op instanceof Op.Deferred deferred) {
-      return struct(in.specializer.deferredType(deferred), apply.operands(), pos);
+      return new Snapshots(in, pos).deferred(deferred, apply.operands());
     } else if (op instanceof Op.Identified identified) {
       return new TypeTests(in).identified(apply.operand(0), identified.constant(), pos);
     } else if (op == Op.Simple.ASSERTS_ENABLED && !in.mode.checks()) {
