@@ -3,4 +3,6 @@ assert new File(basedir, 'app/target/test-classes/META-INF/warpbean/app.Probe.cu
 
 def helper = new File(basedir, 'library/src/main/java/library/Steps.java')
 helper.text = helper.text.replace('1111', '2222')
+def table = new File(basedir, 'library/src/main/java/library/Squares.java')
+table.text = table.text.replace('30000', '40000')
 return true

@@ -7,12 +7,12 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Stores a method's device code beside its class file, so that kernels in other jars, and in test
- * sources, can call it. On a type it exports every method, constructor and constant that is not
- * private. Whatever exported code calls or uses is exported with it, and so are the constructors
- * and instance methods of nested types, as far as a GPU can run them.
+ * Has a library's own build check that a method can run on a GPU, and stores its device code beside
+ * its class file. On a type it exports every method, constructor and constant that is not private.
+ * Whatever exported code calls or uses is exported with it, and so are the constructors and
+ * instance methods of nested types, as far as a GPU can run them.
  *
- * <p>Code that is compiled together with its kernels needs no annotation.
+ * <p>Kernels can also call code without this annotation, from its sources or its class files.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

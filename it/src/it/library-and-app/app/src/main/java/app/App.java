@@ -1,15 +1,14 @@
 package app;
 
-import dev.warpbean.GpuFunction;
 import dev.warpbean.GpuKernel;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.Launch;
+import library.Squares;
 import library.Steps;
 
 public class App {
-  @GpuFunction
   static int answer(int x) {
-    return Steps.after(y -> 2 * y, x);
+    return Steps.after(y -> 2 * y, x) + Squares.of(x);
   }
 
   @GpuKernel

@@ -130,7 +130,7 @@ final class Strings {
         pos,
         method.name()
             + (value.type() instanceof Type.Struct struct && struct.isDeferred()
-                ? " on what only the host can make"
+                ? " on text that the host formats"
                 : " on text that + has joined"));
   }
 
