@@ -42,8 +42,13 @@
       <allow pkg="dev\.warpbean\.runtime\.internal\.(data|manifest|backend|streams|launch)" regex="true"/>
     </subpackage>
   </subpackage>
+  <subpackage name="runtime">
+    <file name="ForeignCall">
+      <allow pkg="jcuda"/>
+    </file>
+  </subpackage>
   <subpackage name="conformance">
-    <file name="InteropTest">
+    <file name="(Interop|ForeignWork)Test" regex="true">
       <allow pkg="jcuda"/>
     </file>
   </subpackage>

@@ -2,8 +2,10 @@ package dev.warpbean.benchmarks;
 
 import dev.warpbean.benchmarks.Results.Label;
 import dev.warpbean.runtime.DeviceFloats;
+import dev.warpbean.runtime.Graph;
 import dev.warpbean.runtime.Launch;
 import dev.warpbean.runtime.Stream;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Sets a sum, a scan and a matrix product against CUB and cuBLAS, whose algorithms differ. */
@@ -60,14 +62,34 @@ final class LibraryCases {
     DeviceFloats c = contest.keep(stream.floats(SIDE * SIDE));
     FastSgemmKernels fast = FastSgemmKernels.on(stream);
     Launch grid = Launch.grid(SIDE / FastSgemm.COLUMNS, SIDE / FastSgemm.ROWS);
-    long handle = stream.handle();
-    long[] at = {a.address(stream), b.address(stream), c.address(stream)};
+    Runnable cublas = () -> multiplyWithCublas(stream, a, b, c);
+
     contest.pair(
         Group.LIBRARIES,
         new Label("best SGEMM", SIDE + "^3"),
         Outcome.within(Case.ROUNDING, c),
         () -> fast.multiply(grid, a, b, c, SIDE),
         "cuBLAS FP32",
-        () -> Baselines.check(Baselines.sgemm(handle, at[0], at[1], at[2], SIDE)));
+        cublas);
+    try (Graph graph = stream.capture(cublas)) {
+      contest.pair(
+          Group.LIBRARIES,
+          new Label("cuBLAS in a graph", SIDE + "^3"),
+          Outcome.within(Case.ROUNDING, c),
+          graph::replay,
+          "cuBLAS FP32",
+          cublas);
+    }
+  }
+
+  private static void multiplyWithCublas(
+      Stream stream, DeviceFloats a, DeviceFloats b, DeviceFloats c) {
+    stream.enqueue(
+        List.of(a, b),
+        List.of(c),
+        call ->
+            Baselines.check(
+                Baselines.sgemm(
+                    call.streamHandle(), call.address(a), call.address(b), call.address(c), SIDE)));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.warpbean.GpuKernel;
 import dev.warpbean.device.Block;
 import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.GlobalIdx;
@@ -106,12 +107,47 @@ class InteropTest extends OnDevice {
             .hasMessageContaining("CudaKernel.onJvm");
         for (Runnable raw :
             List.<Runnable>of(
-                stream::handle, () -> x.address(stream), () -> DEVICE.at(256).ints(1))) {
+                stream::handle,
+                () -> stream.capture(() -> stream.enqueue(List.of(), List.of(x), call -> {})),
+                () -> x.address(stream),
+                () -> DEVICE.at(256).ints(1))) {
           assertThatThrownBy(raw::run)
               .isInstanceOf(UnsupportedOperationException.class)
               .hasMessageContaining("isGpu()");
         }
       }
+    }
+  }
+
+  @GpuKernel(callDepth = 150)
+  static void deep(int[] cells) {
+    cells[0] = fibonacci(cells[0]);
+  }
+
+  private static int fibonacci(int n) {
+    return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+  }
+
+  /** Loading kernels, reserving stacks and freeing memory all wait for the whole GPU. */
+  @Test
+  void warpbeansOwnCallsInACaptureAreNotTakenForAnotherLibrarys() {
+    assumeTrue(DEVICE.isGpu(), "the JVM has no handles");
+    try (Device device = open();
+        DeviceInts x = device.copyOf(new int[] {10})) {
+      Stream stream = device.defaultStream();
+      assertThat(stream.handle()).isNotZero();
+      device.ints(1 << 20).close();
+      DeviceInts spare = device.ints(1);
+      spare.fill(1, stream);
+      stream
+          .capture(
+              () -> {
+                device.trim();
+                InteropTestKernels.on(stream).deep(ONE, x);
+                spare.close();
+              })
+          .replay();
+      assertThat(x.toArray()).containsExactly(55);
     }
   }
 

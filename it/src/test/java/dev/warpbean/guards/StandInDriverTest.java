@@ -35,11 +35,12 @@ class StandInDriverTest {
 
   private static final String CONFORMANCE = "dev.warpbean.conformance.";
 
-  /** Those about values that cross. Their kernels need nothing that the stand-in lacks. */
+  /** Those about what crosses to the driver. Their kernels need nothing that the stand-in lacks. */
   private static final List<String> CROSSING_TESTS =
       List.of(
           "ArrayParametersTest",
           "ClassCrossingTest",
+          "ForeignWorkTest",
           "MutableElementsTest",
           "SealedCrossingTest",
           "SealedReductionTest",

@@ -30,13 +30,14 @@ int add_kernel(const char* fatbin, const char* symbol, Binder binder) {
 
 using namespace stand_in;
 
-enum { SUCCESS = 0, INVALID_IMAGE = 200, NOT_FOUND = 500, LAUNCH_FAILED = 719 };
+enum { SUCCESS = 0, INVALID_IMAGE = 200, NOT_FOUND = 500, LAUNCH_FAILED = 719, CAPTURE_UNSUPPORTED = 900, CAPTURE_INVALIDATED = 901 };
 
 using Work = std::function<int()>;
 using Graph = std::vector<Work>;
 
 struct Stream {
   Graph* capturing = nullptr;
+  bool spoilt = false;
 };
 
 static int submit(Stream* stream, Work work) {
@@ -81,7 +82,6 @@ DOES_NOTHING(cuMemHostUnregister)
 DOES_NOTHING(cuModuleUnload)
 DOES_NOTHING(cuStreamDestroy_v2)
 DOES_NOTHING(cuStreamQuery)
-DOES_NOTHING(cuStreamSynchronize)
 DOES_NOTHING(cuStreamWaitEvent)
 
 int cuDriverGetVersion(int* version) { return give(version, 13000); }
@@ -156,7 +156,14 @@ int cuLaunchCooperativeKernel(Binder* function, unsigned gx, unsigned gy, unsign
 }
 
 int cuStreamBeginCapture_v2(Stream* stream) { return give(&stream->capturing, new Graph); }
-int cuStreamEndCapture(Stream* stream, Graph** graph) { return give(graph, std::exchange(stream->capturing, nullptr)); }
+int cuStreamSynchronize(Stream* stream) { return stream && stream->capturing ? (stream->spoilt = true, CAPTURE_UNSUPPORTED) : SUCCESS; }
+
+int cuStreamEndCapture(Stream* stream, Graph** graph) {
+  Graph* captured = std::exchange(stream->capturing, nullptr);
+  return std::exchange(stream->spoilt, false) ? CAPTURE_INVALIDATED : give(graph, captured);
+}
+
+int cuGraphGetNodes(Graph* graph, void*, size_t* count) { return give(count, graph->size()); }
 int cuGraphInstantiateWithFlags(Graph** executable, Graph* graph) { return give(executable, graph); }
 
 int cuGraphLaunch(Graph* graph) {

@@ -1,12 +1,17 @@
 package dev.warpbean.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.warpbean.runtime.internal.data.ElementType;
 import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
+import dev.warpbean.runtime.internal.streams.ForeignWork;
 import dev.warpbean.runtime.internal.streams.StreamCore;
 import dev.warpbean.runtime.internal.streams.Transfers;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +43,8 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
   }
 
   /**
-   * The {@code CUstream}, for another CUDA library to queue work on.
+   * The {@code CUstream}, for another CUDA library to queue work on. A graph records only what it
+   * queues inside {@link #enqueue}.
    *
    * @throws UnsupportedOperationException on the JVM backend
    */
@@ -59,6 +65,28 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
   /** Queues a copy from the device. */
   public <A> void copy(DeviceArray<A> source, PinnedArray<A> target) {
     Transfers.copy(AbstractArray.coreOf(source), AbstractArray.coreOf(target), core);
+  }
+
+  /**
+   * Has another CUDA library queue work here, which is ordered, and recorded by {@link #capture},
+   * as a launch is. {@code work} makes that library's calls and nothing else, and does not wait. It
+   * runs at once, or in a capture when the steps have returned, and never at a replay.
+   *
+   * @param reads the arrays that the library only reads
+   * @param writes those that it may write
+   * @throws UnsupportedOperationException on the JVM backend
+   */
+  public void enqueue(
+      List<? extends DeviceArray<?>> reads,
+      List<? extends DeviceArray<?>> writes,
+      Consumer<ForeignCall> work) {
+    requireNonNull(work, "work");
+    ForeignWork.submit(
+        core, coresOf(reads), coresOf(writes), loan -> work.accept(new ForeignCall(loan)));
+  }
+
+  private static List<ArrayCore> coresOf(List<? extends DeviceArray<?>> arrays) {
+    return arrays.stream().map(array -> array.core).toList();
   }
 
   /**
@@ -104,7 +132,8 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
    * stream. Other threads can go on using the stream.
    *
    * @throws IllegalStateException if {@code steps} waits, makes an array or an event, or uses
-   *     another stream of the device
+   *     another stream of the device; or if another library uses the {@link #handle} outside {@link
+   *     #enqueue}
    */
   public Graph capture(Runnable steps) {
     return new Graph(core.capture(steps));

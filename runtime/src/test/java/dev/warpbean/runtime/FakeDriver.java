@@ -2,6 +2,7 @@ package dev.warpbean.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.Marker;
 import dev.warpbean.runtime.internal.cuda.ContextHealth;
@@ -327,8 +328,19 @@ final class FakeDriver implements Driver {
   }
 
   @Override
-  public long rawStream(Handle stream) {
-    return System.identityHashCode(stream);
+  public ForeignStream lend(Handle stream) {
+    return new ForeignStream(System.identityHashCode(stream), stream);
+  }
+
+  @Override
+  public void beginCapture(Handle stream) {
+    logged("cuStreamBeginCapture");
+  }
+
+  @Override
+  public boolean discardCapture(Handle stream) {
+    logged("cuStreamEndCapture");
+    return false;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.backend;
 
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
 /** The work that a stream runs, or that a graph records. */
 public interface Commands {
@@ -12,4 +13,7 @@ public interface Commands {
 
   /** {@code element} holds the bytes of one element. */
   void fill(ArrayView target, ByteBuffer element);
+
+  /** {@code calls} queue another library's work on the stream that they are given. */
+  void foreign(Consumer<ForeignStream> calls);
 }

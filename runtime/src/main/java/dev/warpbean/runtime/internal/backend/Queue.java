@@ -5,8 +5,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A backend's side of a stream. Only {@link #await} and {@link #borrowScratch} are called without
- * the stream's lock.
+ * A backend's side of a stream. Only {@link #await}, {@link #borrowScratch}, {@link
+ * #requireForeignWork} and {@link #takeStrayWork} are called without the stream's lock.
  */
 public interface Queue extends Commands {
   /** Recorded steps, ready to run on the queue that prepared them. */
@@ -45,6 +45,17 @@ public interface Queue extends Commands {
   }
 
   long handle();
+
+  /** Throws if the backend takes no {@link #foreign} work. */
+  default void requireForeignWork() {}
+
+  /** Keeps what other libraries queue from running, until this queue is next used. */
+  default void watchForStrayWork() {}
+
+  /** Ends the watch, and says whether it has caught any. */
+  default boolean takeStrayWork() {
+    return false;
+  }
 
   /** May be called more than once. */
   void close();

@@ -49,11 +49,11 @@ final class CudaMemory implements Memory {
     CudaQueue queue = (CudaQueue) user;
     for (Fences.Fence fence : block.fences()) {
       if (fence.queue() != queue) {
-        backend.driver.holdBack(queue.stream, fence.event());
+        backend.driver.holdBack(queue.stream.handle(), fence.event());
       }
     }
     if (bytesToZero > 0) {
-      backend.driver.set(block.address(), 0, 1, bytesToZero, queue.stream);
+      backend.driver.set(block.address(), 0, 1, bytesToZero, queue.stream.handle());
       backend.fences.renew(block.fences(), queue);
       bytesToZero = 0;
     }

@@ -8,6 +8,7 @@ import dev.warpbean.runtime.internal.backend.Arguments;
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.Commands;
 import dev.warpbean.runtime.internal.backend.FaultLog;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.LoadedKernel;
 import dev.warpbean.runtime.internal.backend.Marker;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A CUDA stream. */
 final class CudaQueue implements Queue {
-  final Driver.Handle stream;
+  final SharedStream stream;
   private final CudaBackend backend;
   private final Driver driver;
   private final StreamBuffers buffers;
@@ -42,6 +43,13 @@ final class CudaQueue implements Queue {
 
     Sink(Driver.Handle target) {
       this.target = target;
+    }
+
+    void take(List<Consumer<Commands>> steps) {
+      for (Consumer<Commands> step : steps) {
+        ticket--;
+        step.accept(this);
+      }
     }
 
     @Override
@@ -121,24 +129,30 @@ final class CudaQueue implements Queue {
     public void fill(ArrayView array, ByteBuffer element) {
       Fills.fill(driver, array, element, target);
     }
+
+    @Override
+    public void foreign(Consumer<ForeignStream> calls) {
+      calls.accept(stream.lend());
+    }
   }
 
   CudaQueue(CudaBackend backend, StreamBuffers buffers, int priority) {
     this.backend = backend;
     this.driver = backend.driver;
     this.buffers = buffers;
-    this.stream = driver.createStream(priority);
-    this.live = new Sink(stream);
+    this.stream = new SharedStream(driver, priority);
+    this.live = new Sink(stream.handle());
     try {
-      buffers.resetFor(stream);
+      buffers.resetFor(stream.handle());
     } catch (RuntimeException e) {
-      driver.destroyStream(stream);
+      driver.destroyStream(stream.handle());
       throw e;
     }
   }
 
   @Override
   public void begin(long ticket) {
+    stream.endAnyWatch();
     live.ticket = ticket;
   }
 
@@ -160,6 +174,11 @@ final class CudaQueue implements Queue {
     live.fill(target, element);
   }
 
+  @Override
+  public void foreign(Consumer<ForeignStream> calls) {
+    live.foreign(calls);
+  }
+
   private void notePrints(long firstTicket, long lastTicket) {
     firstPrintingTicket = Math.min(firstPrintingTicket, firstTicket);
     lastPrintingTicket = lastTicket;
@@ -167,40 +186,40 @@ final class CudaQueue implements Queue {
 
   @Override
   public Replay prepare(List<Consumer<Commands>> steps) {
-    CudaFunction deepest = DeepestRecursion.among(steps);
-    return deepest == null
-        ? withRoom(driver, () -> capture(steps, null))
-        : KernelStacks.getWith(deepest, () -> capture(steps, deepest));
+    GraphNeeds needs = GraphNeeds.of(steps);
+    return needs.deepest == null
+        ? withRoom(driver, () -> capture(steps, needs))
+        : KernelStacks.getWith(needs.deepest, () -> capture(steps, needs));
   }
 
-  /** On a stream of its own, so that other threads can wait for this one meanwhile. */
-  private Replay capture(List<Consumer<Commands>> steps, @Nullable CudaFunction deepest) {
+  private Replay capture(List<Consumer<Commands>> steps, GraphNeeds needs) {
+    if (needs.hasForeignWork) {
+      // A library remembers its stream, and must never be left with one that is gone.
+      Sink sink = new Sink(stream.handle());
+      Driver.Handle graph = stream.capture(() -> sink.take(steps));
+      return replayOf(graph, steps.size(), sink.printed, needs.deepest);
+    }
+    // On a stream of its own, so that other threads can wait for this one meanwhile.
     Sink sink = new Sink(driver.createStream(0));
-    Driver.Handle graph;
     try {
-      graph =
-          driver.capture(
-              sink.target,
-              () ->
-                  steps.forEach(
-                      step -> {
-                        sink.ticket--;
-                        step.accept(sink);
-                      }));
+      Driver.Handle graph = driver.capture(sink.target, () -> sink.take(steps));
+      return replayOf(graph, steps.size(), sink.printed, needs.deepest);
     } finally {
       driver.destroyStream(sink.target);
     }
-    int count = steps.size();
-    boolean printing = sink.printed;
+  }
+
+  private Replay replayOf(
+      Driver.Handle graph, int count, boolean printing, @Nullable CudaFunction deepest) {
 
     return new Replay() {
       @Override
       public void run(long lastTicket) {
         setReplayBase(lastTicket, count);
         if (deepest == null) {
-          runWithRoom(driver, () -> driver.launchGraph(graph, stream));
+          runWithRoom(driver, () -> driver.launchGraph(graph, stream.handle()));
         } else {
-          KernelStacks.runWith(deepest, () -> driver.launchGraph(graph, stream));
+          KernelStacks.runWith(deepest, () -> driver.launchGraph(graph, stream.handle()));
         }
         if (printing) {
           notePrints(lastTicket + 1, lastTicket + count);
@@ -220,28 +239,32 @@ final class CudaQueue implements Queue {
       return;
     }
     driver.set(
-        buffers.channel + Structs.CHANNEL_REPLAY_BASE, (int) ticket, Integer.BYTES, 1, stream);
+        buffers.channel + Structs.CHANNEL_REPLAY_BASE,
+        (int) ticket,
+        Integer.BYTES,
+        1,
+        stream.handle());
     if (ticket >> Integer.SIZE != old >> Integer.SIZE) {
       driver.set(
           buffers.channel + Structs.CHANNEL_REPLAY_BASE + Integer.BYTES,
           (int) (ticket >> Integer.SIZE),
           Integer.BYTES,
           1,
-          stream);
+          stream.handle());
     }
     replayBase.setFor(ticket, steps);
   }
 
   @Override
   public void await() {
-    driver.awaitStream(stream);
+    stream.await();
   }
 
   @Override
   public Marker mark(Marker.Purpose purpose) {
     Driver.Handle event = withRoom(driver, () -> driver.createEvent(purpose));
     try {
-      driver.record(event, stream);
+      driver.record(event, stream.handle());
     } catch (RuntimeException e) {
       driver.destroyEvent(event);
       throw e;
@@ -251,7 +274,7 @@ final class CudaQueue implements Queue {
 
   @Override
   public void waitFor(Marker marker) {
-    driver.holdBack(stream, ((CudaMarker) marker).event());
+    driver.holdBack(stream.handle(), ((CudaMarker) marker).event());
   }
 
   @Override
@@ -281,14 +304,24 @@ final class CudaQueue implements Queue {
 
   @Override
   public long handle() {
-    return driver.rawStream(stream);
+    return stream.lend().handle();
+  }
+
+  @Override
+  public void watchForStrayWork() {
+    stream.watch();
+  }
+
+  @Override
+  public boolean takeStrayWork() {
+    return stream.takeStrayWork();
   }
 
   @Override
   public void close() {
     if (!closed) {
       closed = true;
-      driver.destroyStream(stream);
+      driver.destroyStream(stream.handle());
       backend.idleBuffers.push(buffers);
     }
   }

@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.cuda;
 
 import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.Marker;
 import java.nio.ByteBuffer;
@@ -102,7 +103,8 @@ public interface Driver {
   /** Higher priorities run first. */
   Handle createStream(int priority);
 
-  long rawStream(Handle stream);
+  /** Also makes the context the calling thread's, as other libraries expect. */
+  ForeignStream lend(Handle stream);
 
   void awaitStream(Handle stream);
 
@@ -124,6 +126,11 @@ public interface Driver {
 
   /** A graph of what {@code work} queues on the stream, which does not run. */
   Handle capture(Handle stream, Runnable work);
+
+  void beginCapture(Handle stream);
+
+  /** Ends a capture, and says whether anything was queued on the stream, or waited for it. */
+  boolean discardCapture(Handle stream);
 
   void launchGraph(Handle graph, Handle stream);
 

@@ -27,7 +27,7 @@ final class Fences {
 
   Fence after(CudaQueue queue) {
     Driver.Handle event = take();
-    driver.record(event, queue.stream);
+    driver.record(event, queue.stream.handle());
     return new Fence(queue, event);
   }
 
@@ -72,7 +72,7 @@ final class Fences {
   void renew(List<Fence> fences, CudaQueue queue) {
     for (Fence fence : fences) {
       if (fence.queue == queue) {
-        driver.record(fence.event, queue.stream);
+        driver.record(fence.event, queue.stream.handle());
         return;
       }
     }

@@ -17,6 +17,7 @@ import static jcuda.driver.JCudaDriver.cuFuncGetAttribute;
 import static jcuda.driver.JCudaDriver.cuFuncSetAttribute;
 import static jcuda.driver.JCudaDriver.cuGraphDestroy;
 import static jcuda.driver.JCudaDriver.cuGraphExecDestroy;
+import static jcuda.driver.JCudaDriver.cuGraphGetNodes;
 import static jcuda.driver.JCudaDriver.cuGraphInstantiate;
 import static jcuda.driver.JCudaDriver.cuGraphLaunch;
 import static jcuda.driver.JCudaDriver.cuLaunchCooperativeKernel;
@@ -49,6 +50,7 @@ import static jcuda.driver.JCudaDriver.cuStreamWaitEvent;
 
 import dev.warpbean.runtime.DeviceInfo;
 import dev.warpbean.runtime.DeviceLostException;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.Marker;
 import java.nio.ByteBuffer;
@@ -396,8 +398,9 @@ final class NativeDriver implements Driver {
   }
 
   @Override
-  public long rawStream(Handle stream) {
-    return Raw.of(stream(stream));
+  public ForeignStream lend(Handle stream) {
+    enter();
+    return new ForeignStream(Raw.of(stream(stream)), stream(stream));
   }
 
   @Override
@@ -466,13 +469,36 @@ final class NativeDriver implements Driver {
   }
 
   @Override
-  public Handle capture(Handle stream, Runnable work) {
+  public void beginCapture(Handle stream) {
     // In any other mode, what other threads do meanwhile could spoil the capture.
     call(
         "cuStreamBeginCapture",
         () ->
             cuStreamBeginCapture(
                 stream(stream), CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED));
+  }
+
+  @Override
+  public boolean discardCapture(Handle stream) {
+    CUgraph graph = new CUgraph();
+    int ended = resultOf(() -> cuStreamEndCapture(stream(stream), graph));
+    if (ended == CUresult.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED) {
+      return true;
+    }
+    check("cuStreamEndCapture", ended);
+    try {
+      // JCuda passes the count uninitialised, which does no harm while there is no array to fill.
+      long[] nodes = new long[1];
+      call("cuGraphGetNodes", () -> cuGraphGetNodes(graph, null, nodes));
+      return nodes[0] > 0;
+    } finally {
+      release("cuGraphDestroy", () -> cuGraphDestroy(graph));
+    }
+  }
+
+  @Override
+  public Handle capture(Handle stream, Runnable work) {
+    beginCapture(stream);
     CUgraph graph = new CUgraph();
     try {
       int ended;

@@ -5,6 +5,7 @@ import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.Commands;
 import dev.warpbean.runtime.internal.backend.Fault;
 import dev.warpbean.runtime.internal.backend.FaultLog;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.HostMemory;
 import dev.warpbean.runtime.internal.backend.LoadedKernel;
@@ -202,6 +203,16 @@ final class JvmQueue implements Queue {
       log.addGap(firstDropped, lastDropped);
       lastDropped = 0;
     }
+  }
+
+  @Override
+  public void foreign(Consumer<ForeignStream> calls) {
+    requireForeignWork();
+  }
+
+  @Override
+  public void requireForeignWork() {
+    throw JvmBackend.needsCuda("way to run other CUDA libraries");
   }
 
   @Override

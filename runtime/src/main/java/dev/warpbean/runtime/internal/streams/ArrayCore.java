@@ -64,6 +64,7 @@ public final class ArrayCore implements AutoCloseable {
 
   @Override
   public void close() {
+    device().refuseInForeignWork();
     closed = true;
     if (leakWatch != null) {
       leakWatch.cancel();

@@ -25,6 +25,7 @@ public final class DeviceCore {
   private final Lifetime lifetime = new Lifetime("The device");
   private final Map<Class<?>, Set<AutoCloseable>> owned = new ConcurrentHashMap<>();
   private final Map<Thread, Recording> recordings = new ConcurrentHashMap<>();
+  private final Set<Thread> inForeignWork = ConcurrentHashMap.newKeySet();
   private final StreamCore defaultStream;
   private @Nullable StreamCore service;
 
@@ -116,7 +117,6 @@ public final class DeviceCore {
   }
 
   void record(Recording recording, Runnable steps) {
-    refuseInCapture("Another capture");
     recordings.put(Thread.currentThread(), recording);
     try {
       steps.run();
@@ -125,8 +125,27 @@ public final class DeviceCore {
     }
   }
 
+  void runForeign(Runnable calls) {
+    inForeignWork.add(Thread.currentThread());
+    try {
+      calls.run();
+    } finally {
+      inForeignWork.remove(Thread.currentThread());
+    }
+  }
+
+  /** The thread has a stream's lock there, and is half way through a submission. */
+  void refuseInForeignWork() {
+    if (!inForeignWork.isEmpty() && inForeignWork.contains(Thread.currentThread())) {
+      throw new IllegalStateException(
+          "The lambda of stream.enqueue is only for another library's calls. Use the device, its"
+              + " streams and its arrays before it or after it.");
+    }
+  }
+
   /** What the calling thread is capturing, if anything. */
   @Nullable Recording recording() {
+    refuseInForeignWork();
     return recordings.isEmpty() ? null : recordings.get(Thread.currentThread());
   }
 

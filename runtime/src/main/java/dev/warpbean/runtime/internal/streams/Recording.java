@@ -3,6 +3,7 @@ package dev.warpbean.runtime.internal.streams;
 import dev.warpbean.runtime.internal.backend.Arguments;
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.Commands;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.LoadedKernel;
 import java.lang.ref.Reference;
@@ -32,7 +33,7 @@ final class Recording implements Work.Batch {
   static GraphCore capture(StreamCore stream, Runnable steps) {
     Recording recording = new Recording(stream);
     try {
-      stream.device().record(recording, steps);
+      recording.record(steps);
       return stream
           .device()
           .own(
@@ -48,6 +49,22 @@ final class Recording implements Work.Batch {
     } catch (RuntimeException | Error e) {
       recording.arrays.keySet().forEach(Allocation::release);
       throw e;
+    }
+  }
+
+  private void record(Runnable userSteps) {
+    stream.device().refuseInCapture("Another capture");
+    stream.watchForStrayWork();
+    boolean stray;
+    try {
+      stream.device().record(this, userSteps);
+    } finally {
+      stray = stream.queue.takeStrayWork();
+    }
+    if (stray) {
+      throw new IllegalStateException(
+          "Another library used the stream's handle during capture, so its work would be missing"
+              + " from the graph. That work has not run. Call the library inside stream.enqueue.");
     }
   }
 
@@ -111,5 +128,10 @@ final class Recording implements Work.Batch {
   @Override
   public void fill(ArrayView target, ByteBuffer element) {
     commands.add(sink -> sink.fill(target, element));
+  }
+
+  @Override
+  public void foreign(Consumer<ForeignStream> calls) {
+    commands.add(sink -> sink.foreign(calls));
   }
 }

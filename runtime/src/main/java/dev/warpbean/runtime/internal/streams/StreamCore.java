@@ -91,6 +91,14 @@ public final class StreamCore implements AutoCloseable {
     return Recording.capture(this, steps);
   }
 
+  void watchForStrayWork() {
+    locked(
+        () -> {
+          queue.watchForStrayWork();
+          return this;
+        });
+  }
+
   @Override
   public void close() {
     if (this == device.defaultStream()) {

@@ -2,11 +2,13 @@ package dev.warpbean.runtime.internal.streams;
 
 import dev.warpbean.runtime.internal.backend.Arguments;
 import dev.warpbean.runtime.internal.backend.ArrayView;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.HostMemory;
 import dev.warpbean.runtime.internal.backend.LoadedKernel;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
 
 /** Sends work to a stream's queue, under the stream's lock. */
 final class Submission implements Work.Batch {
@@ -58,5 +60,10 @@ final class Submission implements Work.Batch {
   @Override
   public void fill(ArrayView target, ByteBuffer element) {
     stream.queue.fill(target, element);
+  }
+
+  @Override
+  public void foreign(Consumer<ForeignStream> calls) {
+    stream.queue.foreign(calls);
   }
 }

@@ -3,6 +3,7 @@ package dev.warpbean.runtime.internal.cuda;
 import dev.warpbean.runtime.internal.backend.Arguments;
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.Commands;
+import dev.warpbean.runtime.internal.backend.ForeignStream;
 import dev.warpbean.runtime.internal.backend.Geometry;
 import dev.warpbean.runtime.internal.backend.LoadedKernel;
 import java.nio.ByteBuffer;
@@ -10,17 +11,19 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the kernel of a graph whose recursion needs the most stack. */
-final class DeepestRecursion implements Commands {
-  private @Nullable CudaFunction deepest;
+/** What a graph's steps ask of their capture. */
+final class GraphNeeds implements Commands {
+  /** The kernel whose recursion needs the most stack, if any has recursion. */
+  @Nullable CudaFunction deepest;
 
-  private DeepestRecursion() {}
+  boolean hasForeignWork;
 
-  /** Null if none has recursion. */
-  static @Nullable CudaFunction among(List<Consumer<Commands>> steps) {
-    DeepestRecursion search = new DeepestRecursion();
-    steps.forEach(step -> step.accept(search));
-    return search.deepest;
+  private GraphNeeds() {}
+
+  static GraphNeeds of(List<Consumer<Commands>> steps) {
+    GraphNeeds needs = new GraphNeeds();
+    steps.forEach(step -> step.accept(needs));
+    return needs;
   }
 
   @Override
@@ -41,5 +44,10 @@ final class DeepestRecursion implements Commands {
   @Override
   public void fill(ArrayView target, ByteBuffer element) {
     // It needs no stack.
+  }
+
+  @Override
+  public void foreign(Consumer<ForeignStream> calls) {
+    hasForeignWork = true;
   }
 }
