@@ -17,8 +17,8 @@ import java.lang.annotation.Target;
  *       {@code .data} and {@code .length}; a functional interface is a C++ callable.
  *   <li>{@code $0[$1]} is the array's element, bounds-checked as in Java.
  *   <li>{@code $0[$1..]} is the 16 bytes from that element on, all checked, in an array of
- *       primitives: {@code .data} points at them, and {@code .aligned} says whether one access can
- *       take them.
+ *       primitives, {@code Half}s or {@code BFloat16}s: {@code .data} points at them, and {@code
+ *       .aligned} says whether one access can take them.
  *   <li>{@code $result} is the C++ type of the method's result.
  *   <li>{@code $scratch} is a pointer to the shared memory that {@link #scratch} asks for.
  *   <li>{@code $thread} is the running thread's state, which Warpbean's own headers take.

@@ -12,6 +12,8 @@ final class Cells {
   static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
   static final VarHandle DOUBLES = MethodHandles.arrayElementVarHandle(double[].class);
 
+  static final VarHandle OBJECTS = MethodHandles.arrayElementVarHandle(Object[].class);
+
   private Cells() {}
 
   /** Fails as {@code array[index]} does, which a handle does not on every JDK. */

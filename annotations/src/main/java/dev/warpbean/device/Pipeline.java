@@ -74,6 +74,30 @@ public final class Pipeline {
     start(source, from, target, to, 2);
   }
 
+  /** Starts to copy sixteen elements, which is fast where {@link Int4#load(byte[], int)} is. */
+  @CudaCode(value = "wb::copy_async($0[$1..], $2[$3..])", include = HEADER)
+  public static void copy16(byte[] source, int from, byte[] target, int to) {
+    start(source, from, target, to, 16);
+  }
+
+  /** Starts to copy eight elements, which is fast where {@link Int4#load(short[], int)} is. */
+  @CudaCode(value = "wb::copy_async($0[$1..], $2[$3..])", include = HEADER)
+  public static void copy8(short[] source, int from, short[] target, int to) {
+    start(source, from, target, to, 8);
+  }
+
+  /** Starts to copy eight elements, which is fast where {@link Half8} is. */
+  @CudaCode(value = "wb::copy_async($0[$1..], $2[$3..])", include = HEADER)
+  public static void copy8(Half[] source, int from, Half[] target, int to) {
+    start(source, from, target, to, 8);
+  }
+
+  /** Starts to copy eight elements, which is fast where {@link BFloat16x8} is. */
+  @CudaCode(value = "wb::copy_async($0[$1..], $2[$3..])", include = HEADER)
+  public static void copy8(BFloat16[] source, int from, BFloat16[] target, int to) {
+    start(source, from, target, to, 8);
+  }
+
   /**
    * Makes a group of the copies that this thread has started since the last group. It may be empty.
    */

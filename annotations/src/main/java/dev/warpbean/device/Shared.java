@@ -137,6 +137,37 @@ public final class Shared {
     return Lane.current().dynamicShared(bytes -> new double[bytes / Double.BYTES]);
   }
 
+  /** An array of halves. */
+  public static Half[] halves(int length) {
+    return Lane.current().shared(() -> filled(new Half[length], Half.of(0)));
+  }
+
+  /** A rectangular array of halves. */
+  public static Half[][] halves(int rows, int columns) {
+    return Lane.current().shared(() -> filledRows(new Half[rows][columns], Half.of(0)));
+  }
+
+  /** The launch-sized array, as halves. */
+  public static Half[] dynamicHalves() {
+    return Lane.current().dynamicShared(bytes -> filled(new Half[bytes / Short.BYTES], Half.of(0)));
+  }
+
+  /** An array of bfloat16s. */
+  public static BFloat16[] bfloat16s(int length) {
+    return Lane.current().shared(() -> filled(new BFloat16[length], BFloat16.of(0)));
+  }
+
+  /** A rectangular array of bfloat16s. */
+  public static BFloat16[][] bfloat16s(int rows, int columns) {
+    return Lane.current().shared(() -> filledRows(new BFloat16[rows][columns], BFloat16.of(0)));
+  }
+
+  /** The launch-sized array, as bfloat16s. */
+  public static BFloat16[] dynamicBFloat16s() {
+    return Lane.current()
+        .dynamicShared(bytes -> filled(new BFloat16[bytes / Short.BYTES], BFloat16.of(0)));
+  }
+
   /**
    * An array of records, of enums or of a type parameter: {@code Complex[] tile =
    * Shared.records(256)}. Write an element before reading it: on the JVM it starts as null.
@@ -155,5 +186,17 @@ public final class Shared {
   public static <T> T[][] records2D(int rows, int columns, T... none) {
     Class<?> element = none.getClass().getComponentType();
     return Lane.current().shared(() -> (T[][]) Array.newInstance(element, rows, columns));
+  }
+
+  private static <T> T[] filled(T[] array, T value) {
+    Arrays.fill(array, value);
+    return array;
+  }
+
+  private static <T> T[][] filledRows(T[][] rows, T value) {
+    for (T[] row : rows) {
+      Arrays.fill(row, value);
+    }
+    return rows;
   }
 }

@@ -70,4 +70,18 @@ public final class Atomics extends SpanAtomics {
     ${cells}.setRelease(array, index, value);
   }
 </#list>
+<#list narrow as type, cpp>
+
+  <@beforeNarrowAdd cpp/>
+  public static ${type} add(${type}[] array, int index, ${type} value) {
+    ${type} old;
+    do {
+      Lane.mayBeSpinning();
+      old = (${type}) Cells.OBJECTS.getAcquire(array, Cells.checked(index, array.length));
+      Cells.note(array, index, Atomic.READ);
+    } while (!Cells.OBJECTS.compareAndSet(array, index, old, old.add(value)));
+    Cells.note(array, index, Atomic.UPDATE);
+    return old;
+  }
+</#list>
 }

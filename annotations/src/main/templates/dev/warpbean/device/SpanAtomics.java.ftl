@@ -60,4 +60,11 @@ abstract sealed class SpanAtomics permits Atomics {
     VarHandle.acquireFence();
     return value;
   }
+<#list narrow as type, cpp>
+
+  <@beforeNarrowAdd cpp/>
+  public static ${type} add(Span<${type}> span, long index, ${type} value) {
+    return Atomics.add(${element(type)}, value);
+  }
+</#list>
 }

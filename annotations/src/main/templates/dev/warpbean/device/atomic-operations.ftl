@@ -6,6 +6,7 @@
 <#assign
   boxes = {"int": "Integer", "long": "Long", "float": "Float", "double": "Double"}
   all = boxes?keys
+  narrow = {"Half": "half", "BFloat16": "bfloat16"}
   whole = ["int", "long"]
   floating = ["float", "double"]
   keepsNan = "A NaN element stays NaN, and a NaN {@code value} changes nothing."
@@ -70,4 +71,9 @@
 <#macro beforeStoreRelease>
   /** Writes the element after all of this thread's earlier accesses. */
   @CudaCode(value = "wb::store_release($0[$1], $2)", include = HEADER)
+</#macro>
+
+<#macro beforeNarrowAdd cpp>
+  /** Adds {@code value}, and keeps subnormal numbers. */
+  @CudaCode(value = "$result{wb::${cpp}::atomic_add($0[$1].bits, $2.bits)}", include = "warpbean/halves.cuh")
 </#macro>

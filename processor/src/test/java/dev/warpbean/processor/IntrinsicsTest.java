@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
@@ -27,11 +26,6 @@ class IntrinsicsTest {
       Pattern.compile(
           "Shared\\..*|Span\\..*|FloatUnaryOperator\\..*|PrefixConsumer\\..*|ChildLaunch\\.run");
 
-  private static boolean isImplicit(ExecutableElement method) {
-    return method.getEnclosingElement().getKind() == ElementKind.RECORD
-        && method.getSimpleName().toString().matches("[xyzw]|equals|hashCode|toString");
-  }
-
   @Test
   void everyPublicMethodOfTheDevicePackageIsBound() {
     Elements elements =
@@ -42,10 +36,11 @@ class IntrinsicsTest {
         ElementFilter.typesIn(
                 elements.getPackageElement("dev.warpbean.device").getEnclosedElements())
             .stream()
-            .filter(type -> type.getKind() != ElementKind.ENUM)
+            // The methods of a record that are not bound are read from its class file.
+            .filter(
+                type -> type.getKind() != ElementKind.ENUM && type.getKind() != ElementKind.RECORD)
             .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
             .filter(method -> method.getModifiers().contains(Modifier.PUBLIC))
-            .filter(method -> !isImplicit(method))
             .collect(
                 Collectors.partitioningBy(
                     method -> Annotated.find(method, Annotated.CUDA_CODE).isPresent(),

@@ -61,7 +61,7 @@ public abstract sealed class AbstractArray<A> implements AutoCloseable
    * Copies all elements between the position and the limit of {@code target}, and changes neither.
    *
    * @param target a buffer of the element type, or a {@link java.nio.ByteBuffer}, whose byte order
-   *     is kept
+   *     is kept. Halves and bfloat16s take shorts as their bits, and floats as their values
    */
   public final void copyTo(Buffer target) {
     if (target.isReadOnly()) {

@@ -1,16 +1,20 @@
 package dev.warpbean.runtime;
 
+import dev.warpbean.device.BFloat16;
+import dev.warpbean.device.Half;
 import dev.warpbean.runtime.internal.data.ElementType;
+import dev.warpbean.runtime.internal.data.NarrowFloats;
 import dev.warpbean.runtime.internal.data.PrimitiveType;
 import dev.warpbean.runtime.internal.data.Rows;
 import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
 
 /**
- * Makes device arrays: a {@link Device}, one of its streams, or {@link Device#at}. A shape has up
- * to six sizes, outermost first. A copy is complete when its method returns.
+ * Makes device arrays: a {@link Device}, one of its streams, {@link Device#at} or {@link
+ * DeviceArray#reinterpret}. A shape has up to six sizes, outermost first. A copy is complete when
+ * its method returns.
  */
-public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory {
+public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory, OtherElements {
   ArrayFactory() {}
 
   abstract ArrayCore allocate(ElementType type, Shape shape, boolean zeroed);
@@ -23,7 +27,12 @@ public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory 
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Callers match T to the type.
   private <T extends DeviceArray<?>> T upload(ElementType type, Rows rows) {
-    return (T) DeviceArray.of(owner(), allocate(type, rows.shape(), false).initialisedWith(rows));
+    return (T) DeviceArray.of(owner(), holding(type, rows).core());
+  }
+
+  private AbstractArray.Parts holding(ElementType type, Rows rows) {
+    return new AbstractArray.Parts(
+        owner(), allocate(type, rows.shape(), false).initialisedWith(rows));
   }
 
   /** A new array of zeros. */
@@ -187,22 +196,62 @@ public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory 
   }
 
   /** A new array of zeros. */
+  public final DeviceHalves halves(long... shape) {
+    return new DeviceHalves(zeros(NarrowFloats.HALF.type, shape));
+  }
+
+  /** A copy of {@code values}. */
+  public final DeviceHalves copyOf(Half[] values) {
+    return upload(NarrowFloats.HALF.type, Rows.of(values, 1));
+  }
+
+  /** A copy of {@code values}, which must be rectangular. */
+  public final DeviceHalves copyOf(Half[][] values) {
+    return upload(NarrowFloats.HALF.type, Rows.of(values, 2));
+  }
+
+  /** A copy of {@code values}, which must be rectangular. */
+  public final DeviceHalves copyOf(Half[][][] values) {
+    return upload(NarrowFloats.HALF.type, Rows.of(values, 3));
+  }
+
+  /** A new array of zeros. */
+  public final DeviceBFloat16s bfloat16s(long... shape) {
+    return new DeviceBFloat16s(zeros(NarrowFloats.BFLOAT16.type, shape));
+  }
+
+  /** A copy of {@code values}. */
+  public final DeviceBFloat16s copyOf(BFloat16[] values) {
+    return upload(NarrowFloats.BFLOAT16.type, Rows.of(values, 1));
+  }
+
+  /** A copy of {@code values}, which must be rectangular. */
+  public final DeviceBFloat16s copyOf(BFloat16[][] values) {
+    return upload(NarrowFloats.BFLOAT16.type, Rows.of(values, 2));
+  }
+
+  /** A copy of {@code values}, which must be rectangular. */
+  public final DeviceBFloat16s copyOf(BFloat16[][][] values) {
+    return upload(NarrowFloats.BFLOAT16.type, Rows.of(values, 3));
+  }
+
+  /** A new array of zeros. */
   public final <R> DeviceRecords<R> records(RecordCodec<R> codec, long... shape) {
     return new DeviceRecords<>(zeros(codec.type, shape));
   }
 
   /** A copy of {@code values}. */
   public final <R> DeviceRecords<R> copyOf(RecordCodec<R> codec, R[] values) {
-    return upload(codec.type, Rows.of(values, 1));
+    return new DeviceRecords<>(holding(codec.type, Rows.of(values, 1)));
   }
 
   /** A copy of {@code values}, which must be rectangular. */
   public final <R> DeviceRecords<R> copyOf(RecordCodec<R> codec, R[][] values) {
-    return upload(codec.type, Rows.of(values, 2));
+    return new DeviceRecords<>(holding(codec.type, Rows.of(values, 2)));
   }
 
   /** A copy of {@code values}, which must be rectangular. */
   public final <R> DeviceRecords<R> copyOf(RecordCodec<R> codec, R[][][] values) {
-    return upload(codec.type, Rows.of(values, 3));
+    return new DeviceRecords<>(holding(codec.type, Rows.of(values, 3)));
   }
 }

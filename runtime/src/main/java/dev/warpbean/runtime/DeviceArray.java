@@ -1,5 +1,7 @@
 package dev.warpbean.runtime;
 
+import dev.warpbean.device.BFloat16;
+import dev.warpbean.device.Half;
 import dev.warpbean.runtime.internal.data.PrimitiveType;
 import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
@@ -24,6 +26,7 @@ public abstract sealed class DeviceArray<A> extends AbstractArray<A>
         DeviceLongs,
         DeviceFloats,
         DeviceDoubles,
+        NarrowFloatArray,
         DeviceRecords {
   DeviceArray(Parts parts) {
     super(parts);
@@ -32,7 +35,10 @@ public abstract sealed class DeviceArray<A> extends AbstractArray<A>
   static DeviceArray<?> of(Device device, ArrayCore core) {
     Parts parts = new Parts(device, core);
     if (!(core.view.type() instanceof PrimitiveType type)) {
-      return new DeviceRecords<>(parts);
+      Class<?> element = core.view.type().javaClass();
+      return element == Half.class
+          ? new DeviceHalves(parts)
+          : element == BFloat16.class ? new DeviceBFloat16s(parts) : new DeviceRecords<>(parts);
     }
     return switch (type) {
       case BOOLEAN -> new DeviceBooleans(parts);
@@ -60,6 +66,16 @@ public abstract sealed class DeviceArray<A> extends AbstractArray<A>
 
   /** A view of the same elements in another shape. It needs no closing. */
   public abstract DeviceArray<A> reshape(long... shape);
+
+  /**
+   * Makes views of these bytes as numbers of another type, in the host's byte order: {@code
+   * bytes.reinterpret().halves(rows, columns)}. A view keeps the values that are there, and needs
+   * no closing. It must take all the bytes, and they must start at a multiple of its element's
+   * size.
+   */
+  public final ArrayFactory reinterpret() {
+    return new OtherElements(this);
+  }
 
   /** The elements of a two-dimensional array. */
   public final A[] toArray2D() {

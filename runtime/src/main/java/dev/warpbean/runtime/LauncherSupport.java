@@ -8,6 +8,7 @@ import dev.warpbean.device.Span;
 import dev.warpbean.device.Team;
 import dev.warpbean.internal.JvmTeam;
 import dev.warpbean.internal.Lane;
+import dev.warpbean.runtime.internal.data.NarrowFloats;
 import dev.warpbean.runtime.internal.data.ObjectCodec;
 import dev.warpbean.runtime.internal.data.PrimitiveType;
 import dev.warpbean.runtime.internal.data.RecordType;
@@ -131,11 +132,20 @@ public final class LauncherSupport {
   }
 
   /** Describes a record, an enum or a sealed type whose class is {@code type}. */
+  @SuppressWarnings("unchecked") // It was found by its class.
   public static <R> RecordCodec<R> codec(
       Class<? super R> type, String layout, int bytes, Encoder<R> encoder, Decoder<R> decoder) {
     return new RecordCodec<>(
-        new RecordType<>(
-            type, layout, bytes, new LauncherAdapters.Codec<>(encoder, decoder), null));
+        NarrowFloats.of(type)
+            .map(narrow -> (RecordType<R>) narrow.type)
+            .orElseGet(
+                () ->
+                    new RecordType<>(
+                        type,
+                        layout,
+                        bytes,
+                        new LauncherAdapters.Codec<>(encoder, decoder),
+                        null)));
   }
 
   /**

@@ -92,7 +92,8 @@ public record Binding(Op.Intrinsic op, List<Precondition> preconditions) {
               } else if (Template.isRun(match)
                   && !(operands.get(Integer.parseInt(match.group(1))).type()
                           instanceof Type.Array array
-                      && array.indexed() instanceof Type.Primitive)) {
+                      && (array.indexed() instanceof Type.Primitive
+                          || Builtins.isNarrowFloat(array.indexed())))) {
                 throw Problem.BAD_BINDING.at(
                     pos, ref.label(), match.group() + " needs an array of primitives");
               }

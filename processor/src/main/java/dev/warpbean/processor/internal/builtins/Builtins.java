@@ -23,6 +23,8 @@ import javax.lang.model.util.ElementFilter;
 public final class Builtins {
   public static final String DEVICE_PACKAGE = "dev.warpbean.device.";
 
+  public static final String HALF = DEVICE_PACKAGE + "Half";
+
   /** Whether CUDA can launch a child grid of some shape. */
   public static final MethodRef VALID_CHILD =
       new MethodRef(DEVICE_PACKAGE + "ChildLaunch", "isValid", "()");
@@ -36,6 +38,12 @@ public final class Builtins {
 
   public static boolean isOwn(String className) {
     return className.startsWith(DEVICE_PACKAGE);
+  }
+
+  /** Whether it is {@code Half} or {@code BFloat16}. */
+  public static boolean isNarrowFloat(Type type) {
+    return type instanceof Type.Struct struct
+        && (struct.name().equals(HALF) || struct.name().equals(DEVICE_PACKAGE + "BFloat16"));
   }
 
   /**

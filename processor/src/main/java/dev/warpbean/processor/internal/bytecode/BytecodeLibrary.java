@@ -86,7 +86,12 @@ public final class BytecodeLibrary implements Library {
     if (stored != Absent.NO_CODE) {
       return stored;
     }
-    ClassNode type = Builtins.isOwn(ref.owner()) ? null : classes.find(ref.owner()).orElse(null);
+    // Of Warpbean's own classes, only the records have Java that is meant for a device.
+    ClassNode type =
+        classes
+            .find(ref.owner())
+            .filter(found -> !Builtins.isOwn(ref.owner()) || ClassFiles.isRecord(found))
+            .orElse(null);
     // An export has its own names for what a local class captures.
     if (type == null
         || (type.outerClass != null

@@ -73,7 +73,8 @@ public final class SourceLibrary implements Library {
       return javac.hasSource(owner) || hasNothingHidden(owner, ref)
           ? new Found(new Descriptions(declarations, captures).of(owner, ref, this), List.of())
           : compiled.find(ref);
-    } else if (!javac.hasSource(owner) && !Builtins.isOwn(ref.owner())) {
+    } else if (!javac.hasSource(owner)
+        && (!Builtins.isOwn(ref.owner()) || owner.getKind() == ElementKind.RECORD)) {
       return compiled.find(ref);
     } else if (ref.descriptor().equals(MethodRef.STANDARD_TEXT)) {
       return standardText(owner, ref);
@@ -115,8 +116,7 @@ public final class SourceLibrary implements Library {
       return Absent.OF_OBJECT;
     } else if (!actual.equals(ref.asOrdinaryCall())) {
       return find(actual);
-    } else if (isVector(owner)) {
-      return implicit(owner, ref, new Pos(owner.getSimpleName() + ".java", 1));
+
     } else if (!javac.hasSource(owner) || Declarations.has(method, Modifier.NATIVE)) {
       return Absent.NO_CODE;
     } else if (javac.attributed(method) == null) {
@@ -151,12 +151,6 @@ public final class SourceLibrary implements Library {
         .orElse(Absent.NO_CODE);
   }
 
-  /** Warpbean's own records, such as {@code Float4}, have only implicit members and bound ones. */
-  private static boolean isVector(TypeElement type) {
-    return type.getKind() == ElementKind.RECORD
-        && Builtins.isOwn(type.getQualifiedName().toString());
-  }
-
   private Lookup implicit(TypeElement owner, MethodRef ref, Pos pos) {
     return new TypeMapper(declarations)
         .map(owner.asType())
@@ -176,8 +170,7 @@ public final class SourceLibrary implements Library {
       standard = false;
     } else if (owner.getKind() == ElementKind.ENUM && Declarations.has(owner, Modifier.FINAL)) {
       standard = !Declarations.ownerOf(toString).equals(owner);
-    } else if (isVector(owner)) {
-      standard = true;
+
     } else {
       standard =
           javac.attributed(toString) == null

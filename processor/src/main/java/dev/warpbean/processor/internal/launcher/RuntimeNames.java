@@ -4,6 +4,7 @@ import com.squareup.javapoet.ClassName;
 import com.squareup.javapoet.CodeBlock;
 import com.squareup.javapoet.ParameterizedTypeName;
 import com.squareup.javapoet.TypeName;
+import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Kernel;
 import java.util.Objects;
@@ -26,6 +27,10 @@ final class RuntimeNames {
   static TypeName deviceArray(Kernel.Parameter parameter) {
     if (parameter.plainType() instanceof Type.Primitive primitive) {
       return ClassName.get(PACKAGE, "Device" + capitalised(primitive) + "s");
+    } else if (parameter.plainType() instanceof Type.Struct struct
+        && Builtins.isNarrowFloat(struct)) {
+      return ClassName.get(
+          PACKAGE, struct.name().equals(Builtins.HALF) ? "DeviceHalves" : "DeviceBFloat16s");
     }
     return ParameterizedTypeName.get(
         ClassName.get(PACKAGE, "DeviceRecords"), TypeName.get(parameter.plainJavaType()));

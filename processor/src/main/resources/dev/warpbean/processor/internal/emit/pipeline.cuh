@@ -7,7 +7,7 @@ namespace wb {
 template <class T>
 WB_INLINE void copy_async(const T& from, T& to) {
 #if __CUDA_ARCH__ >= 800
-  if (__isGlobal(&from) && __isShared(&to)) {
+  if constexpr (sizeof(T) >= 4) if (__isGlobal(&from) && __isShared(&to)) {
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"((u32) __cvta_generic_to_shared(&to)), "l"(__cvta_generic_to_global(&from)), "n"(sizeof(T)) : "memory");
     return;
   }

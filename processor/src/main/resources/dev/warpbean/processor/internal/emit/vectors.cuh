@@ -1,4 +1,4 @@
-// Accesses of 16 bytes, and loads of what a launch never writes.
+// Accesses of 16 bytes, products of packed bytes, and loads of what a launch never writes.
 #pragma once
 #include "core.cuh"
 
@@ -52,6 +52,10 @@ WB_INLINE uint4 read_only(const uint4& cell) {
 }
 #endif
 
+// A record cannot be copied through a volatile pointer, and those here are one short.
+template <class T, int BYTES = sizeof(T)> struct Scalar { using type = T; };
+template <class T> struct Scalar<T, 2> { using type = short; };
+
 // The narrow ways are volatile because nvcc would otherwise merge the wide ones into them.
 template <class Vector, class T>
 WB_INLINE Vector load(Run<T> run) {
@@ -60,8 +64,9 @@ WB_INLINE Vector load(Run<T> run) {
     uint4 words = run.read_only ? read_only(*(const uint4*) run.data) : *(const uint4*) run.data;
     memcpy(&vector, &words, 16);
   } else {
-    T elements[Run<T>::LENGTH];
-    for (int i = 0; i < Run<T>::LENGTH; i++) elements[i] = ((volatile T*) run.data)[i];
+    using S = typename Scalar<T>::type;
+    S elements[Run<T>::LENGTH];
+    for (int i = 0; i < Run<T>::LENGTH; i++) elements[i] = ((volatile S*) run.data)[i];
     memcpy(&vector, elements, 16);
   }
   return vector;
@@ -74,10 +79,20 @@ WB_INLINE void store(Run<T> run, Vector vector) {
     memcpy(&words, &vector, 16);
     *(uint4*) run.data = words;
   } else {
-    T elements[Run<T>::LENGTH];
+    using S = typename Scalar<T>::type;
+    S elements[Run<T>::LENGTH];
     memcpy(elements, &vector, 16);
-    for (int i = 0; i < Run<T>::LENGTH; i++) ((volatile T*) run.data)[i] = elements[i];
+    for (int i = 0; i < Run<T>::LENGTH; i++) ((volatile S*) run.data)[i] = elements[i];
   }
+}
+
+WB_INLINE int dot_of_bytes(int a, int b, int sum) {
+#ifdef __CUDA_ARCH__
+  return __dp4a(a, b, sum);
+#else
+  for (int shift = 0; shift < 32; shift += 8) sum = (u32) sum + (signed char) (a >> shift) * (signed char) (b >> shift);
+  return sum;
+#endif
 }
 
 }  // namespace wb

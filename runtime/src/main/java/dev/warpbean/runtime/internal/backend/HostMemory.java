@@ -28,13 +28,13 @@ public abstract class HostMemory implements Memory {
   }
 
   @Override
-  public final void write(long offset, HostData source) {
-    source.encode(type, 0, (int) source.length(), bytes(offset, source.length()));
+  public final void write(ArrayView view, HostData source) {
+    source.encode(type, 0, (int) source.length(), bytes(view.offset(), source.length()));
   }
 
   @Override
-  public final void read(long offset, HostData target) {
-    target.decode(type, bytes(offset, target.length()), 0, (int) target.length());
+  public final void read(ArrayView view, HostData target) {
+    target.decode(type, bytes(view.offset(), target.length()), 0, (int) target.length());
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.warpbean.runtime.internal.backend;
 
 import dev.warpbean.runtime.internal.data.HostData;
 
-/** The storage of one array. Offsets count elements, and copies are complete when they return. */
+/** The storage of one array. Copies are complete when they return. */
 public interface Memory {
   /** Makes it ready for the work that is queued on {@code queue} from now on. */
   default void admit(Queue queue) {}
@@ -15,9 +15,9 @@ public interface Memory {
     return false;
   }
 
-  void write(long offset, HostData source);
+  void write(ArrayView view, HostData source);
 
-  void read(long offset, HostData target);
+  void read(ArrayView view, HostData target);
 
   /** Keeps {@link #free} from taking effect before the work now on {@code queue} has finished. */
   void keepFor(Queue queue);

@@ -124,7 +124,7 @@ public final class CudaBackend implements Backend {
       return borrowed(type, spareElement, 0);
     }
     MemoryPool.Block block = pool.take(bytes, home).orElseThrow(() -> noRoom(bytes));
-    return new CudaMemory(this, type, block, true, zeroed ? bytes : 0);
+    return new CudaMemory(this, block, true, zeroed ? bytes : 0);
   }
 
   @Override
@@ -153,8 +153,7 @@ public final class CudaBackend implements Backend {
   }
 
   Memory borrowed(ElementType type, long address, long bytes) {
-    return new CudaMemory(
-        this, type, new MemoryPool.Block(address, bytes, new ArrayList<>()), false, 0);
+    return new CudaMemory(this, new MemoryPool.Block(address, bytes, new ArrayList<>()), false, 0);
   }
 
   @Override

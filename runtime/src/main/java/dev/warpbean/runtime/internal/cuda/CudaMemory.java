@@ -3,7 +3,6 @@ package dev.warpbean.runtime.internal.cuda;
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.Memory;
 import dev.warpbean.runtime.internal.backend.Queue;
-import dev.warpbean.runtime.internal.data.ElementType;
 import dev.warpbean.runtime.internal.data.HostData;
 import java.util.List;
 
@@ -13,21 +12,16 @@ import java.util.List;
  */
 final class CudaMemory implements Memory {
   private final CudaBackend backend;
-  private final ElementType type;
+
   private final MemoryPool.Block block;
   private final boolean pooled;
   private final long start;
   private long bytesToZero;
 
   /** Memory that is not {@code pooled} belongs to someone else. */
-  CudaMemory(
-      CudaBackend backend,
-      ElementType type,
-      MemoryPool.Block block,
-      boolean pooled,
-      long bytesToZero) {
+  CudaMemory(CudaBackend backend, MemoryPool.Block block, boolean pooled, long bytesToZero) {
     this.backend = backend;
-    this.type = type;
+
     this.block = block;
     this.pooled = pooled;
     this.start = block.address();
@@ -37,11 +31,11 @@ final class CudaMemory implements Memory {
   /** A failed bounds check goes on with element 0, so an empty array needs one too. */
   static long address(ArrayView array) {
     CudaMemory memory = (CudaMemory) array.memory();
-    return array.length() == 0 ? memory.backend.spareElement : memory.at(array.offset());
+    return array.length() == 0 ? memory.backend.spareElement : memory.at(array);
   }
 
-  private long at(long offset) {
-    return offset == 0 ? start : start + offset * type.bytes();
+  private long at(ArrayView view) {
+    return view.offset() == 0 ? start : start + view.firstByte();
   }
 
   @Override
@@ -81,13 +75,13 @@ final class CudaMemory implements Memory {
   }
 
   @Override
-  public void write(long offset, HostData source) {
-    backend.staging.upload(type, source, at(offset));
+  public void write(ArrayView view, HostData source) {
+    backend.staging.upload(view.type(), source, at(view));
   }
 
   @Override
-  public void read(long offset, HostData target) {
-    backend.staging.download(type, at(offset), target);
+  public void read(ArrayView view, HostData target) {
+    backend.staging.download(view.type(), at(view), target);
   }
 
   @Override

@@ -9,19 +9,30 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.Optional;
 
 /** The remaining elements of an NIO buffer, in that buffer's own byte order. */
 public final class BufferData implements HostData {
+  private final ElementType stored;
   private final Buffer elements;
   private final long length;
 
-  private BufferData(Buffer elements, long length) {
+  private BufferData(ElementType stored, Buffer elements, long length) {
+    this.stored = stored;
     this.elements = elements;
     this.length = length;
   }
 
-  /** Takes a {@link ByteBuffer} for any type, or the buffer of the type itself. */
-  public static BufferData of(Buffer buffer, ElementType type) {
+  /**
+   * Takes a {@link ByteBuffer} for any type, or the buffer of the type itself. For halves that has
+   * their bits as shorts, or their values as floats.
+   */
+  public static HostData of(Buffer buffer, ElementType given) {
+    Optional<NarrowFloats> narrow = NarrowFloats.of(given.javaClass());
+    if (narrow.isPresent() && buffer instanceof FloatBuffer floats) {
+      return new RoundedFloats(floats.slice(), narrow.get());
+    }
+    ElementType type = narrow.isPresent() ? PrimitiveType.SHORT : given;
     if (buffer instanceof ByteBuffer bytes) {
       if (bytes.remaining() % type.bytes() != 0) {
         throw new IllegalArgumentException(
@@ -35,17 +46,17 @@ public final class BufferData implements HostData {
             "A buffer of records must be in ByteOrder.nativeOrder().");
       }
       return new BufferData(
-          typed(bytes.slice().order(bytes.order()), type), bytes.remaining() / type.bytes());
+          type, typed(bytes.slice().order(bytes.order()), type), bytes.remaining() / type.bytes());
     }
     if (elementOf(buffer) != type) {
       throw new IllegalArgumentException(
           "The buffer holds "
               + elementOf(buffer).layout()
               + ", but the array holds "
-              + type.layout()
+              + given.layout()
               + ".");
     }
-    return new BufferData(buffer.slice(), buffer.remaining());
+    return new BufferData(type, buffer.slice(), buffer.remaining());
   }
 
   @Override
@@ -55,12 +66,12 @@ public final class BufferData implements HostData {
 
   @Override
   public void encode(ElementType type, long start, int count, ByteBuffer bytes) {
-    transfer(part(type, start, count), typed(inNativeOrder(bytes, type, count), type));
+    transfer(part(type, start, count), typed(inNativeOrder(bytes, type, count), stored));
   }
 
   @Override
   public void decode(ElementType type, ByteBuffer bytes, long start, int count) {
-    transfer(typed(inNativeOrder(bytes, type, count), type), part(type, start, count));
+    transfer(typed(inNativeOrder(bytes, type, count), stored), part(type, start, count));
   }
 
   private Buffer part(ElementType type, long start, int count) {

@@ -44,7 +44,8 @@ record JvmKernel(
 
   Optional<GridRun.Failure> run(Geometry shape, Arguments arguments, JvmSettings settings) {
     OptionalLong seed = settings.seed();
-    try (JavaArguments java = new JavaArguments(this, arguments)) {
+    try (Reinterpretation views = new Reinterpretation();
+        JavaArguments java = new JavaArguments(this, views.of(spec, arguments))) {
       Object[] values = java.values();
       GridRun grid =
           switch (spec.role()) {

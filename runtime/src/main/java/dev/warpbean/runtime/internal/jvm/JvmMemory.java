@@ -138,7 +138,8 @@ final class JvmMemory implements Memory {
     }
     own.change(
         () ->
-            own.inBatches(
+            inBatches(
+                own.type,
                 source.length(),
                 (bytes, start, count) -> {
                   own.encode(from, source.offset() + start, count, bytes);
@@ -147,8 +148,46 @@ final class JvmMemory implements Memory {
   }
 
   @Override
-  public void write(long offset, HostData source) {
-    change(() -> copyIn(offset, source));
+  public void write(ArrayView view, HostData source) {
+    if (isReinterpreted(view)) {
+      inBatches(
+          view.type(),
+          view.length(),
+          (bytes, start, count) -> {
+            source.encode(view.type(), start, count, bytes);
+            putBytes(
+                view.firstByte() + start * view.type().bytes(), bytes, count * view.type().bytes());
+          });
+    } else {
+      change(() -> copyIn(view.offset(), source));
+    }
+  }
+
+  /** Whether the view's elements are not those of the Java array. */
+  static boolean isReinterpreted(ArrayView view) {
+    return view.memory() instanceof JvmMemory own
+        && own.type.javaClass() != view.type().javaClass();
+  }
+
+  /** The bytes of the elements that {@code count} bytes from {@code at} on lie in. */
+  private ByteBuffer elementsAround(long at, int count) {
+    int elements = (int) ((at % type.bytes() + count + type.bytes() - 1) / type.bytes());
+    ByteBuffer bytes = ByteBuffer.allocate(elements * type.bytes()).order(ByteOrder.nativeOrder());
+    encode(requireNonNull(rows), at / type.bytes(), elements, bytes);
+    return bytes;
+  }
+
+  /** Alone, since another view may have the other bytes of the first or the last element. */
+  private void putBytes(long at, ByteBuffer bytes, int count) {
+    lock.writeLock().lock();
+    try {
+      ByteBuffer elements =
+          elementsAround(at, count).put((int) (at % type.bytes()), bytes, 0, count);
+      requireNonNull(rows)
+          .decode(type, elements, at / type.bytes(), elements.capacity() / type.bytes());
+    } finally {
+      lock.writeLock().unlock();
+    }
   }
 
   /** Changes some elements, but not while a launch is working on a copy of them. */
@@ -168,6 +207,7 @@ final class JvmMemory implements Memory {
       return;
     }
     inBatches(
+        type,
         source.length(),
         (bytes, start, count) -> {
           source.encode(type, start, count, bytes);
@@ -181,7 +221,23 @@ final class JvmMemory implements Memory {
   }
 
   @Override
-  public void read(long offset, HostData target) {
+  public void read(ArrayView view, HostData target) {
+    if (!isReinterpreted(view)) {
+      copyOut(view.offset(), target);
+      return;
+    }
+    inBatches(
+        view.type(),
+        view.length(),
+        (bytes, start, count) -> {
+          long at = view.firstByte() + start * view.type().bytes();
+          int size = count * view.type().bytes();
+          bytes.put(0, elementsAround(at, size), (int) (at % type.bytes()), size);
+          target.decode(view.type(), bytes, start, count);
+        });
+  }
+
+  private void copyOut(long offset, HostData target) {
     Rows own = requireNonNull(rows);
     if (target instanceof Rows given && type instanceof PrimitiveType) {
       own.copyTo(offset, given, 0, given.length());
@@ -190,6 +246,7 @@ final class JvmMemory implements Memory {
     // Through bytes as on a GPU, so that a constructor that rejects or changes them does so here
     // too.
     inBatches(
+        type,
         target.length(),
         (bytes, start, count) -> {
           encode(own, offset + start, count, bytes);
@@ -226,7 +283,7 @@ final class JvmMemory implements Memory {
     void copy(ByteBuffer bytes, long start, int count);
   }
 
-  private void inBatches(long length, Batch batch) {
+  private static void inBatches(ElementType type, long length, Batch batch) {
     int step = (int) Math.min(length, BATCH_BYTES / type.bytes());
     ByteBuffer bytes = ByteBuffer.allocate(step * type.bytes()).order(ByteOrder.nativeOrder());
     for (long start = 0; start < length; start += step) {

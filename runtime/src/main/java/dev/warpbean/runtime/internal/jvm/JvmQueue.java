@@ -88,24 +88,28 @@ final class JvmQueue implements Queue {
             target
                 .memory()
                 .write(
-                    target.offset(),
+                    target,
                     BufferData.of(host.bytes(source.offset(), source.length()), source.type()));
           } else if (target.memory() instanceof HostMemory host) {
             source
                 .memory()
                 .read(
-                    source.offset(),
+                    source,
                     BufferData.of(host.bytes(target.offset(), target.length()), target.type()));
           } else {
-            JvmMemory.copy(source, target);
+            try (Reinterpretation views = new Reinterpretation()) {
+              JvmMemory.copy(views.of(source, false), views.of(target, true));
+            }
           }
         });
   }
 
   @Override
-  public void fill(ArrayView target, ByteBuffer element) {
+  public void fill(ArrayView view, ByteBuffer element) {
     transfer(
-        () ->
+        () -> {
+          try (Reinterpretation views = new Reinterpretation()) {
+            ArrayView target = views.of(view, true);
             ((JvmMemory) target.memory())
                 .change(
                     () ->
@@ -114,7 +118,9 @@ final class JvmQueue implements Queue {
                             target.offset(),
                             target.length(),
                             element,
-                            target.type())));
+                            target.type()));
+          }
+        });
   }
 
   private void transfer(Runnable transfer) {

@@ -2,11 +2,14 @@ package dev.warpbean.runtime.internal.streams;
 
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.backend.HostMemory;
+import dev.warpbean.runtime.internal.data.ElementType;
 import dev.warpbean.runtime.internal.data.HostData;
+import dev.warpbean.runtime.internal.data.NarrowFloats;
 import dev.warpbean.runtime.internal.data.PrimitiveType;
 import dev.warpbean.runtime.internal.data.Rows;
 import dev.warpbean.runtime.internal.data.Shape;
 import java.lang.ref.Reference;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What stands behind a device array or a pinned one: a view of an allocation. */
@@ -78,6 +81,10 @@ public final class ArrayCore implements AutoCloseable {
     if (isPinned()) {
       return "PinnedArray" + view.shape();
     }
+    Optional<NarrowFloats> narrow = NarrowFloats.of(view.type().javaClass());
+    if (narrow.isPresent()) {
+      return narrow.get().arrayClassName + view.shape();
+    }
     String element = view.type() instanceof PrimitiveType type ? type.layout() : "record";
     return "Device"
         + Character.toUpperCase(element.charAt(0))
@@ -105,11 +112,11 @@ public final class ArrayCore implements AutoCloseable {
   }
 
   public void read(HostData target) {
-    transfer(false, () -> view.memory().read(view.offset(), target));
+    transfer(false, () -> view.memory().read(view, target));
   }
 
   public void write(HostData source) {
-    transfer(true, () -> view.memory().write(view.offset(), source));
+    transfer(true, () -> view.memory().write(view, source));
   }
 
   private void transfer(boolean writes, Runnable copy) {
@@ -168,11 +175,42 @@ public final class ArrayCore implements AutoCloseable {
     return viewOf(shape, 0);
   }
 
-  private ArrayCore viewOf(Shape shape, long offset) {
+  public ArrayCore reinterpret(ElementType type, Shape shape) {
     requireOpen();
-    return new ArrayCore(
-        allocation,
-        new ArrayView(view.type(), shape, view.memory(), view.offset() + offset),
-        owner == null ? this : owner);
+    long start = view.memory().isForeign() ? device().backend.address(view) : view.firstByte();
+    String problem = null;
+    if (!isNumber(view.type()) || !isNumber(type)) {
+      problem = "only numbers and chars have a value for any bytes";
+    } else if (shape.bytes(type) != view.bytes()) {
+      problem = "that takes " + shape.bytes(type) + " bytes, and it has " + view.bytes();
+    } else if (start % type.bytes() != 0 || view.firstByte() % type.bytes() != 0) {
+      problem = "it does not start at a multiple of " + type.bytes() + " bytes";
+    }
+    if (problem != null) {
+      throw new IllegalArgumentException(
+          this
+              + " cannot be seen as "
+              + type.javaClass().getSimpleName()
+              + shape
+              + ": "
+              + problem
+              + ".");
+    }
+    return viewOf(new ArrayView(type, shape, view.memory(), view.firstByte() / type.bytes()));
+  }
+
+  private static boolean isNumber(ElementType type) {
+    return type instanceof PrimitiveType
+        ? type != PrimitiveType.BOOLEAN
+        : NarrowFloats.of(type.javaClass()).isPresent();
+  }
+
+  private ArrayCore viewOf(Shape shape, long offset) {
+    return viewOf(new ArrayView(view.type(), shape, view.memory(), view.offset() + offset));
+  }
+
+  private ArrayCore viewOf(ArrayView part) {
+    requireOpen();
+    return new ArrayCore(allocation, part, owner == null ? this : owner);
   }
 }

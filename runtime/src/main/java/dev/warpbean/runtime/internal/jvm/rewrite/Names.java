@@ -31,7 +31,17 @@ final class Names {
   private static final Set<String> WAITS =
       Set.of("meetWarp", "syncWarp", "meetBlock", "meetGrid", "activeMask");
   private static final Set<String> TOUCH_MEMORY =
-      Set.of("Atomics", "Span", "Pipeline", "Scratch", "Float4", "Int4", "Double2", "Long2");
+      Set.of(
+          "Atomics",
+          "Span",
+          "Pipeline",
+          "Scratch",
+          "Float4",
+          "Int4",
+          "Double2",
+          "Long2",
+          "Half8",
+          "BFloat16x8");
 
   private Names() {}
 

@@ -1,0 +1,2 @@
+<#include "narrow-floats.ftl">
+<@vector "BFloat16x8" "BFloat16"/>

@@ -1,0 +1,2 @@
+<#include "narrow-floats.ftl">
+<@vector "Half8" "Half"/>
