@@ -1,9 +1,9 @@
 import java.util.zip.CRC32C
 import java.util.zip.ZipFile
 
-def builds = new File(basedir, 'build.log').text.split('Scanning for projects').drop(1)
-assert builds.collect { it.contains('which has changed, so javac runs again') } == [false, true, false]
-assert !builds[2].contains('Recompiling the module')
+def builds = new File(basedir, 'build.log').text.split('Scanning for projects').drop(3)
+assert builds.collect { it.contains('which has changed, so javac runs again') } == [true, false]
+assert !builds[1].contains('Recompiling the module')
 
 def checksum = new CRC32C()
 new ZipFile(new File(localRepositoryPath, 'commons-codec/commons-codec/1.23.0/commons-codec-1.23.0.jar')).withCloseable { jar ->

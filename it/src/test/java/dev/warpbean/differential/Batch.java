@@ -76,7 +76,9 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
         + LOOKUP
         + RandomIndices.HELPERS
         + RandomStalls.HELPERS
-        + subjects.stream().map(Subject::source).collect(Collectors.joining())
+        + subjects.stream()
+            .map(subject -> subject.source().replace("Subjects.<", name + ".<"))
+            .collect(Collectors.joining())
         + "}\n";
   }
 

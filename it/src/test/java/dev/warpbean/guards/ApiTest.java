@@ -64,7 +64,11 @@ class ApiTest {
           result.getExtensions().getFirstExtension(CollectingReporter.class, null).getReports()) {
         report.getDifferences().stream()
             .filter(
-                found -> !isInternal(found) && !asksNothingOfUsers(found, report) && breaks(found))
+                found ->
+                    !isInternal(found)
+                        && !asksNothingOfUsers(found, report)
+                        && !keepsUnrollInClassFiles(found, report)
+                        && breaks(found))
             .forEach(
                 found ->
                     breaks.add(
@@ -130,6 +134,17 @@ class ApiTest {
                 .getEnclosingElement()
                 .getModifiers()
                 .contains(Modifier.SEALED));
+  }
+
+  /** The two changes that let a library have it. Each use that compiled still means the same. */
+  private static boolean keepsUnrollInClassFiles(Difference difference, Report report) {
+    return String.valueOf(report.getOldElement()).equals("@interface dev.warpbean.Unroll")
+        && difference
+            .description
+            .replaceAll("java\\.lang\\.annotation\\.\\w+\\.", "")
+            .matches(
+                ".* from '(SOURCE' to 'CLASS|\\{LOCAL_VARIABLE}' to '\\{LOCAL_VARIABLE,"
+                    + " TYPE_USE})'\\.");
   }
 
   private static boolean breaks(Difference difference) {

@@ -42,6 +42,8 @@ class StandInDriverTest {
           "ClassCrossingTest",
           "ForeignWorkTest",
           "MutableElementsTest",
+          "ReinterpretTest",
+          "RoundingTest",
           "SealedCrossingTest",
           "SealedReductionTest",
           "StaticObjectsTest");

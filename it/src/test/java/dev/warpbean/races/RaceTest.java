@@ -80,7 +80,7 @@ class RaceTest {
                 "--fail-if-no-tests",
                 "--select-package=dev.warpbean.conformance",
                 "--select-package=dev.warpbean.released",
-                "--include-classname=.*\\.(Atomics|ChildLaunch|Cooperative|Reduction|SharedMemory"
+                "--include-classname=.*\\.(Atomics|ChildLaunch|Cooperative|Half|Reduction|SharedMemory"
                     + "|Shuffle|Signalling|Team|TeamRange|Vector|Vote|OldLibrary)Test"))
         .doesNotContain("WARNING");
     assertThat(Tools.runJava("-Dwarpbean.races=true", AllExamples.class.getName()))

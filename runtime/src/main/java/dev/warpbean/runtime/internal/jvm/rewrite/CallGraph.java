@@ -233,7 +233,8 @@ final class CallGraph {
 
   private void addCall(Method caller, MethodInsnNode instruction) {
     Class<?> owner = ClassFiles.load(instruction.owner, caller.owner.type);
-    if (owner == null) {
+    // On a GPU an exception is made by the host, so nothing in one waits, races or has a limit.
+    if (owner == null || Throwable.class.isAssignableFrom(owner)) {
       return;
     }
     Method declared = files.method(owner, instruction.name, instruction.desc);
