@@ -75,5 +75,5 @@
 
 <#macro beforeNarrowAdd cpp>
   /** Adds {@code value}, and keeps subnormal numbers. */
-  @CudaCode(value = "$result{wb::${cpp}::atomic_add($0[$1].bits, $2.bits)}", include = "warpbean/halves.cuh")
+  @CudaCode(value = "($result{wb::${cpp}::atomic_add($0[$1].bits, $2.bits)})", include = "warpbean/halves.cuh")
 </#macro>

@@ -30,14 +30,14 @@ public record ${type}(short bits) implements Comparable<${type}> {
   }
 
   /** The number with these bits. Unlike the constructor, this makes no new object. */
-  @CudaCode(value = "$result{$0}", effect = NONE)
+  @CudaCode(value = "($result{$0})", effect = NONE)
   public static ${type} ofBits(short bits) {
     return All.VALUES[Short.toUnsignedInt(bits)];
   }
 <#list ["float", "double"] as wide>
 
   /** The nearest number, or an infinity. */
-  @CudaCode(value = "$result{wb::${cpp}::round($0)}", include = HEADER, effect = NONE)
+  @CudaCode(value = "($result{wb::${cpp}::round($0)})", include = HEADER, effect = NONE)
   public static ${type} of(${wide} value) {
     return ofBits(FORMAT.round(value));
   }
@@ -51,14 +51,14 @@ public record ${type}(short bits) implements Comparable<${type}> {
 <#list {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"} as name, operator>
 
   /** {@code this ${operator} other}. */
-  @CudaCode(value = "$result{wb::${cpp}::${name}($this.bits, $0.bits)}", include = HEADER, effect = NONE)
+  @CudaCode(value = "($result{wb::${cpp}::${name}($this.bits, $0.bits)})", include = HEADER, effect = NONE)
   public ${type} ${name}(${type} other) {
     return of((double) toFloat() ${operator} other.toFloat());
   }
 </#list>
 
   /** {@code this * factor + addend}, rounded once. */
-  @CudaCode(value = "$result{wb::${cpp}::fma($this.bits, $0.bits, $1.bits)}", include = HEADER, effect = NONE)
+  @CudaCode(value = "($result{wb::${cpp}::fma($this.bits, $0.bits, $1.bits)})", include = HEADER, effect = NONE)
   public ${type} fma(${type} factor, ${type} addend) {
     return of(NarrowFormat.sumRoundedToOdd((double) toFloat() * factor.toFloat(), addend.toFloat()));
   }

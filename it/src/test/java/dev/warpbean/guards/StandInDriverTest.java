@@ -42,7 +42,6 @@ class StandInDriverTest {
           "ClassCrossingTest",
           "ForeignWorkTest",
           "MutableElementsTest",
-          "ReinterpretTest",
           "RoundingTest",
           "SealedCrossingTest",
           "SealedReductionTest",

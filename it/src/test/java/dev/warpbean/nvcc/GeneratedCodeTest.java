@@ -128,6 +128,35 @@ class GeneratedCodeTest {
   }
 
   @Test
+  void narrowNumbersUseTheHardwaresInstructions() throws Exception {
+    assertThat(
+            ptx(
+                """
+                @GpuKernel static void k(Half[] h, BFloat16[] b, byte[] q, float[] f, int[] i) {
+                  Half[] near = Shared.halves(8);
+                  Pipeline.copy8(h, 0, near, 0);
+                  Half8 eight = Half8.load(h, 8 * GlobalIdx.x());
+                  for (@Unroll int k = 0; k < 8; k++) f[k] = eight.get(k).toFloat();
+                  Atomics.add(h, 0, Half.of(f[8]).multiply(near[1]));
+                  Atomics.add(b, 0, BFloat16.of(f[9]).fma(b[1], b[2]));
+                  i[0] = PackedBytes.dot(Int4.load(q, 0).x(), i[1], i[2]);
+                }
+                """))
+        .contains(
+            "cp.async.cg.shared.global",
+            "cvt.f32.f16",
+            "cvt.rn.f16.f32",
+            "cvt.rn.bf16.f32",
+            "mul.rn.f16",
+            "fma.rn.bf16",
+            "atom.add.noftz.f16",
+            "atom.add.noftz.bf16",
+            "dp4a.s32.s32")
+        .containsPattern("ld\\.global\\.v4\\..32")
+        .doesNotContain(".local");
+  }
+
+  @Test
   void theLargestValuesFitAndEveryHeaderCanBeDeviceLinked() throws Exception {
     compile(
         "-dc",

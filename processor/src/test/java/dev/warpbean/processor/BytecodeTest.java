@@ -22,6 +22,7 @@ import java.util.spi.ToolProvider;
 import javax.tools.Diagnostic;
 import org.eclipse.jdt.core.compiler.batch.BatchCompiler;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -94,6 +95,17 @@ class BytecodeTest {
                 .run(new PrintWriter(messages), new PrintWriter(messages), arguments))
         .as(messages::toString)
         .isZero();
+  }
+
+  /** The analysis of its arrays would take minutes, and could only bury the cause. */
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aLargeLibraryThatCannotRunIsRefusedAtOnce() throws IOException {
+    Compilation compilation =
+        user(
+            library(LIBRARY),
+            "java.math.BigInteger.valueOf(n).multiply(java.math.BigInteger.TEN);");
+    assertThat(compilation.errors()).isNotEmpty().allMatch(error -> error.getLineNumber() == 3);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.ACC_NATIVE;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.DSTORE;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IFNULL;
@@ -26,12 +27,15 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.library.ClassPath;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -41,6 +45,7 @@ import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.BasicValue;
 import org.objectweb.asm.tree.analysis.Frame;
@@ -63,6 +68,11 @@ final class Evaluator {
   private boolean stopped;
   private int steps;
   private int depth;
+
+  /** How many of the running instructions are in a {@code try} that has a {@code catch}. */
+  private int guarded;
+
+  private final Set<ClassNode> met = new HashSet<>();
 
   /** The code cannot be followed any further. */
   @SuppressWarnings("serial") // It never leaves the evaluator.
@@ -113,6 +123,7 @@ final class Evaluator {
   }
 
   Value read(Members.Field field) {
+    meet(field.owner());
     boolean own = field.owner().equals(type);
     if (!own && !all.members.neverChanges(field)) {
       return Value.unknown(field.node().desc);
@@ -152,15 +163,45 @@ final class Evaluator {
       Optional<Value> builtIn = JdkValues.call(this, call, arguments);
       return builtIn.isPresent() ? builtIn.get() : execute(target(call, arguments), arguments);
     } catch (Stuck | UnusableCode e) {
+      if (guarded > 0) {
+        // It may throw, and nothing then says which way the code goes on.
+        throw new Stuck();
+      }
       depth = outer;
       arguments.forEach(Value::distrust);
       boolean ofJdk = ClassPath.isJdk(Descriptors.className(call.owner));
       if (!ofJdk
           || call.owner.startsWith(type.name)
-          || arguments.stream().anyMatch(Value.Closure.class::isInstance)) {
+          || arguments.stream().anyMatch(each -> mayCallBack(each, new HashSet<>()))) {
         forgetChanges();
       }
       return Value.unknown(Descriptors.result(call.desc));
+    }
+  }
+
+  private static boolean mayCallBack(Value value, Set<Value.Made> seen) {
+    return value instanceof Value.Closure
+        || (value instanceof Value.Instance object
+            && !ClassPath.isJdk(Descriptors.className(object.type.name)))
+        || (value instanceof Value.Made made
+            && seen.add(made)
+            && made.parts().stream().anyMatch(part -> mayCallBack(part, seen)));
+  }
+
+  /** The first use of a class may run its initialiser, which may come back to this class. */
+  private void meet(ClassNode other) {
+    if (!other.equals(type)
+        && !ClassPath.isJdk(Descriptors.className(other.name))
+        && met.add(other)
+        && other.methods.stream().anyMatch(method -> Initialisers.METHOD.equals(method.name))
+        && other.methods.stream()
+            .flatMap(method -> Arrays.stream(method.instructions.toArray()))
+            .anyMatch(
+                each ->
+                    (each instanceof MethodInsnNode call && type.name.equals(call.owner))
+                        || (each instanceof FieldInsnNode field
+                            && type.name.equals(field.owner)))) {
+      forgetAssignable();
     }
   }
 
@@ -186,6 +227,7 @@ final class Evaluator {
       throw new Stuck();
     }
     all.verify(method);
+    meet(method.owner());
     Frame<Value> frame = new Frame<>(method.code().maxLocals, method.code().maxStack);
     int slot = 0;
     for (Value argument : arguments) {
@@ -220,13 +262,34 @@ final class Evaluator {
       return targets.get(index < 0 ? targets.size() - 1 : index);
     }
 
+    operate(method, instruction, frame);
+    return instruction.getNext();
+  }
+
+  private void operate(Members.Method method, AbstractInsnNode instruction, Frame<Value> frame) {
+    InsnList code = method.code().instructions;
+    int outer = guarded;
+    for (TryCatchBlockNode block : method.code().tryCatchBlocks) {
+      if (block.type != null
+          && Locals.covers(code, block.start, block.end, code.indexOf(instruction))) {
+        guarded++;
+      }
+    }
     try {
       operations.current = method;
       frame.execute(instruction, operations);
+      // What works on an unknown value may throw, and so may a cast.
+      if (guarded > 0
+          && (instruction.getOpcode() == CHECKCAST
+              || (frame.getStackSize() > 0
+                  && frame.getStack(frame.getStackSize() - 1) instanceof Value.Unknown))) {
+        throw new Stuck();
+      }
     } catch (AnalyzerException e) {
       throw new Stuck();
+    } finally {
+      guarded = outer;
     }
-    return instruction.getNext();
   }
 
   private static Optional<Boolean> jumps(int opcode, Frame<Value> frame) {
@@ -306,6 +369,10 @@ final class Evaluator {
 
   private void forgetChanges() {
     statics.values().forEach(outcome -> outcome.value().distrust());
+    forgetAssignable();
+  }
+
+  private void forgetAssignable() {
     Members.fieldsOf(type).stream()
         .filter(field -> field.is(ACC_STATIC) && !field.is(ACC_FINAL))
         .forEach(field -> assign(field, Value.unknown(field.node().desc)));

@@ -1,12 +1,17 @@
 package dev.warpbean.processor.internal.bytecode;
 
+import static org.objectweb.asm.Opcodes.AASTORE;
 import static org.objectweb.asm.Opcodes.ACC_FINAL;
 import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.IASTORE;
 import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
+import static org.objectweb.asm.Opcodes.SASTORE;
 
 import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
@@ -24,7 +29,10 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -105,7 +113,7 @@ final class HostForms {
     }
     Optional<Op.Deferred> op = deferred(call, method);
     if (!onlyHost) {
-      op.filter(unused -> !needsDevice(method, new HashSet<>()))
+      op.filter(unused -> !needsDevice(method))
           .ifPresent(found -> forms.put(call.pos(), new Form(found, isPreferred(call, method))));
       return Optional.empty();
     }
@@ -171,9 +179,13 @@ final class HostForms {
         && !call.name().equals("toString")
         && !SENT_WHOLE.contains(owner)) {
       return false;
+    } else if (mayChangeOperands(call, method)) {
+      return false;
     } else if (Descriptors.isPrimitive(result)) {
-      // As a logger's method is.
-      return result.equals("V") && parameters.contains(Descriptors.STRING);
+      // As a logger's method is, and not a check, whose exception must come before any later one.
+      return result.equals("V")
+          && parameters.contains(Descriptors.STRING)
+          && !has(method, opcode -> opcode == ATHROW);
     }
     return result.equals(Descriptors.STRING)
         || (method.is(ACC_STATIC)
@@ -192,29 +204,66 @@ final class HostForms {
                 && in.classes.path.isExported(name)));
   }
 
+  /** The host would change only its copies. A {@code toString} may do that, to cache its text. */
+  private boolean mayChangeOperands(Invocations.Call call, Members.Method method) {
+    return !call.name().equals("toString")
+        && call.operands().stream()
+            .map(Expr::type)
+            .anyMatch(
+                type ->
+                    !(type instanceof Type.Primitive
+                        || type instanceof Type.Text
+                        || type.equals(Type.Open.STRING)))
+        && has(
+            method,
+            opcode ->
+                opcode == PUTFIELD
+                    || (opcode >= IASTORE && opcode <= SASTORE && opcode != AASTORE));
+  }
+
+  /** Whether it leads to such an instruction outside the JDK and constructors. */
+  private boolean has(Members.Method method, IntPredicate opcode) {
+    return leadsTo(
+        method,
+        each ->
+            !ClassPath.isJdk(each.ref().owner())
+                && !each.ref().name().equals(MethodRef.CONSTRUCTOR)
+                && Arrays.stream(each.code().instructions.toArray())
+                    .mapToInt(AbstractInsnNode::getOpcode)
+                    .anyMatch(opcode),
+        new HashSet<>());
+  }
+
   /** Whether it leads to an intrinsic, which works only inside a kernel. */
-  private boolean needsDevice(Members.Method method, Set<Members.Method> seen) {
-    if (Builtins.isOwn(method.ref().owner()) || method.has(Annotated.CUDA_CODE)) {
+  private boolean needsDevice(Members.Method method) {
+    return leadsTo(
+        method,
+        each -> Builtins.isOwn(each.ref().owner()) || each.has(Annotated.CUDA_CODE),
+        new HashSet<>());
+  }
+
+  private boolean leadsTo(
+      Members.Method method, Predicate<Members.Method> goal, Set<Members.Method> seen) {
+    if (goal.test(method)) {
       return true;
     }
     return !ClassPath.isJdk(method.ref().owner())
         && seen.add(method)
         && Arrays.stream(method.code().instructions.toArray())
-            .anyMatch(
-                instruction ->
-                    instruction instanceof MethodInsnNode inner
-                        && inner.owner != null
-                        && !ClassPath.isJdk(Descriptors.className(inner.owner))
-                        && leadsToDevice(inner, seen));
+            .flatMap(instruction -> calleeOutsideJdk(instruction).stream())
+            .anyMatch(callee -> leadsTo(callee, goal, seen));
   }
 
-  private boolean leadsToDevice(MethodInsnNode call, Set<Members.Method> seen) {
+  private Optional<Members.Method> calleeOutsideJdk(AbstractInsnNode instruction) {
     try {
-      return needsDevice(
-          in.members.method(call.getOpcode(), call.owner, String.valueOf(call.name), call.desc),
-          seen);
+      return instruction instanceof MethodInsnNode call
+              && call.owner != null
+              && !ClassPath.isJdk(Descriptors.className(call.owner))
+          ? Optional.of(
+              in.members.method(call.getOpcode(), call.owner, String.valueOf(call.name), call.desc))
+          : Optional.empty();
     } catch (UnusableCode notNeededToBuild) {
-      return false;
+      return Optional.empty();
     }
   }
 }

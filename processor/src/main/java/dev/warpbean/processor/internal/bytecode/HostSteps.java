@@ -1,5 +1,6 @@
 package dev.warpbean.processor.internal.bytecode;
 
+import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Nodes;
@@ -12,8 +13,11 @@ import dev.warpbean.processor.internal.ir.Var;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,7 @@ final class HostSteps extends Rewriter {
 
   private final Map<Var, List<Expr.Read>> steps = new HashMap<>();
   private final Map<Var, Integer> passed = new HashMap<>();
+  private final Set<Var> builders = new HashSet<>();
   private @Nullable Var changing;
   private int loops;
 
@@ -50,6 +55,7 @@ final class HostSteps extends Rewriter {
     }
     steps.passed.clear();
     steps.made.clear();
+    steps.builders.clear();
     List<Stmt> all = new ArrayList<>();
     steps.steps.keySet().stream()
         .filter(variable -> !in.variables.containsKey(variable))
@@ -73,8 +79,81 @@ final class HostSteps extends Rewriter {
           && same.variable().equals(assign.variable())) {
         rewritten.addAll(reset(assign.variable(), stmt.pos()));
       }
+      for (Var builder : sharedBy(given)) {
+        rewritten.add(lost(builder, stmt.pos()));
+      }
     }
     return rewritten;
+  }
+
+  /** The builders that it gives a second name, or changes where no step records that. */
+  private Set<Var> sharedBy(Stmt stmt) {
+    Set<Var> shared = new LinkedHashSet<>();
+    if (stmt instanceof Stmt.Assign assign) {
+      gatherShared(assign.value(), shared);
+      Expr root = rootOf(assign.value());
+      boolean isBuilder =
+          assign.value().type() instanceof Type.Open open && HostWork.isBuilder(open.name());
+      if (isBuilder
+          || (assign.value() instanceof Expr.Read read && builders.contains(read.variable()))) {
+        builders.add(assign.variable());
+        if (!(root instanceof Expr.Apply made && ColdPaths.isDeferred(made))) {
+          shared.add(assign.variable());
+        }
+      }
+      if (root instanceof Expr.Read read && read.variable().equals(assign.variable())) {
+        shared.remove(assign.variable());
+      }
+    } else if (stmt instanceof Stmt.Evaluate call && ColdPaths.isDeferred(call.value())) {
+      gatherShared(call.value(), shared);
+      if (rootOf(call.value()) instanceof Expr.Read own) {
+        shared.remove(own.variable());
+      }
+    }
+    return shared;
+  }
+
+  private void gatherShared(Expr expr, Set<Var> shared) {
+    if (expr instanceof Expr.Read read && builders.contains(read.variable())) {
+      shared.add(read.variable());
+    } else if (expr instanceof Expr.Conditional choice) {
+      gatherShared(choice.whenTrue(), shared);
+      gatherShared(choice.whenFalse(), shared);
+    } else if (expr instanceof Expr.Apply apply) {
+      boolean onlyReads =
+          apply.op() == Op.OnReferences.CONCAT
+              || (apply.op() instanceof Op.Deferred step
+                  && (step.step() == Op.Step.JOIN || step.name().equals("toString")));
+      apply.operands().stream()
+          .filter(operand -> !(onlyReads && operand instanceof Expr.Read))
+          .forEach(operand -> gatherShared(operand, shared));
+    }
+  }
+
+  /** Has any later message that uses the builder say that it may lack parts. */
+  private Stmt lost(Var builder, Pos pos) {
+    return new Stmt.Assign(
+        nextStep(builder),
+        deferred(Op.Step.ALSO, pos, deferred(Op.Step.IT, pos), deferred(Op.Step.MISSING, pos)),
+        pos);
+  }
+
+  private static Expr rootOf(Expr chain) {
+    return chain instanceof Expr.Apply call
+            && call.op() instanceof Op.Deferred step
+            && step.step() != Op.Step.NEW
+            && !call.operands().isEmpty()
+        ? rootOf(call.operand(0))
+        : chain;
+  }
+
+  private Var nextStep(Var variable) {
+    List<Expr.Read> own = steps.computeIfAbsent(variable, absent -> new ArrayList<>());
+    int number = passed.merge(variable, 1, Integer::sum);
+    if (own.size() < number) {
+      own.add(in.newVariable("step", Type.Open.OBJECT));
+    }
+    return own.get(number - 1).variable();
   }
 
   @Override
@@ -114,12 +193,7 @@ final class HostSteps extends Rewriter {
 
   private Stmt effect(Expr.Apply call) {
     Pos pos = call.pos();
-    Expr root = call;
-    while (root instanceof Expr.Apply inner
-        && ColdPaths.isDeferred(inner)
-        && !inner.operands().isEmpty()) {
-      root = inner.operand(0);
-    }
+    Expr root = rootOf(call);
     if (root instanceof Expr.Read read
         && made.containsKey(read.variable())
         && !read.type().equals(Type.Open.STRING)) {
@@ -140,13 +214,8 @@ final class HostSteps extends Rewriter {
     changing = variable;
     Expr done = repeats ? deferred(Op.Step.MISSING, pos) : expr(value);
     changing = null;
-    List<Expr.Read> own = steps.computeIfAbsent(variable, absent -> new ArrayList<>());
-    int number = passed.merge(variable, 1, Integer::sum);
-    if (own.size() < number) {
-      own.add(in.newVariable("step", Type.Open.OBJECT));
-    }
     return new Stmt.Assign(
-        own.get(number - 1).variable(),
+        nextStep(variable),
         keeps || repeats ? deferred(Op.Step.ALSO, pos, deferred(Op.Step.IT, pos), done) : done,
         pos);
   }

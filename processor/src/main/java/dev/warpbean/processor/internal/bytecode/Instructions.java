@@ -9,6 +9,7 @@ import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.GOTO;
 import static org.objectweb.asm.Opcodes.IALOAD;
 import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.IFNULL;
 import static org.objectweb.asm.Opcodes.IF_ACMPEQ;
 import static org.objectweb.asm.Opcodes.INSTANCEOF;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
@@ -164,7 +165,7 @@ final class Instructions {
         // The device has no Class objects, but it can tell whether two would be the same.
         if (((LdcInsnNode) instruction).cst instanceof org.objectweb.asm.Type type
             && type.getSort() != org.objectweb.asm.Type.METHOD) {
-          stack.push(Expr.text(type.getInternalName().replace('/', '.')));
+          stack.push(Expr.classNamed(type.getInternalName().replace('/', '.')));
         } else {
           refuse(
               Problem.UNSUPPORTED.at(pos, "A method handle, or a constant that the JVM computes,"),
@@ -323,8 +324,13 @@ final class Instructions {
       if (in.method.owner().name.equals("java/util/Arrays")
           && operands.size() == 2
           && operands.stream().allMatch(operand -> operand.type().isView())) {
-        // Arrays have no identity here, and this class asks only to save time.
-        block.test = opcode == IF_ACMPEQ ? Expr.TRUE : Expr.FALSE;
+        // Arrays have no identity here. Unless both are null, this class asks only to save time.
+        Expr bothNull =
+            Expr.and(
+                Conditions.of(IFNULL, operands.subList(0, 1), pos),
+                Conditions.of(IFNULL, operands.subList(1, 2), pos),
+                pos);
+        block.test = opcode == IF_ACMPEQ ? Conditions.not(bothNull, pos) : bothNull;
       } else {
         block.test = Conditions.not(Conditions.of(opcode, operands, pos), pos);
       }

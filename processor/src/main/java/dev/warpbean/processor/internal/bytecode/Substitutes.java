@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Stands in for those methods of the JDK whose own code is native or needs a heap. Their
@@ -69,6 +70,7 @@ public final class Substitutes {
 
   /**
    * One with an {@code Object[]} serves for any array, since the specialiser goes by the values.
+   * Where arrays of objects need other code, its name ends in {@code ForObjects}.
    */
   static Optional<Members.Method> of(Members.Method method, BytecodeLibrary library) {
     MethodRef ref = method.ref();
@@ -76,16 +78,28 @@ public final class Substitutes {
     if (!method.is(ACC_STATIC)) {
       given.add(0, Descriptors.of(ref.owner()));
     }
+    Stream<String> names =
+        given.contains("[" + Descriptors.OBJECT)
+            ? Stream.of(ref.name() + "ForObjects", ref.name())
+            : Stream.of(ref.name());
     return Optional.ofNullable(CLASSES.get(ref.owner()))
+        .map(name -> library.classes.get(PACKAGE + name))
         .flatMap(
-            name ->
-                library.members.select(
-                    library.classes.get(PACKAGE + name),
-                    ref.name(),
-                    each ->
-                        each.is(ACC_STATIC)
-                            && !each.is(ACC_PRIVATE)
-                            && takes(each.ref().parameterDescriptors(), given)));
+            code ->
+                names
+                    .flatMap(
+                        name ->
+                            library
+                                .members
+                                .select(
+                                    code,
+                                    name,
+                                    each ->
+                                        each.is(ACC_STATIC)
+                                            && !each.is(ACC_PRIVATE)
+                                            && takes(each.ref().parameterDescriptors(), given))
+                                .stream())
+                    .findFirst());
   }
 
   private static boolean takes(List<String> own, List<String> given) {

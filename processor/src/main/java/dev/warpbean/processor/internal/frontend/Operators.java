@@ -101,7 +101,7 @@ final class Operators {
     if (tree instanceof MemberSelectTree literal
         && literal.getIdentifier().contentEquals("class")
         && in.mirror(literal.getExpression()).getKind() == TypeKind.DECLARED) {
-      return Expr.text(in.className(in.mirror(literal.getExpression())));
+      return Expr.classNamed(in.className(in.mirror(literal.getExpression())));
     } else if (tree instanceof MethodInvocationTree call
         && call.getArguments().isEmpty()
         && in.element(call.getMethodSelect()).getSimpleName().contentEquals("getClass")) {

@@ -112,7 +112,11 @@ public sealed interface Expr {
   }
 
   static Expr text(String text) {
-    return zero(new Type.Text(text));
+    return zero(new Type.Text(text, false));
+  }
+
+  static Expr classNamed(String binaryName) {
+    return zero(new Type.Text(binaryName, true));
   }
 
   static Expr nonNull(Expr value, Pos pos) {

@@ -266,6 +266,8 @@ public sealed interface Op {
     CASE,
     /** The primitive of the type {@code name} whose bits {@link #IT} has. */
     BITS,
+    /** The owner's {@code Class}. */
+    CLASS,
     /** From its ordinal. */
     ENUM,
     /** From its fields, whose names {@code name} has, with semicolons between. */

@@ -122,8 +122,8 @@ public sealed interface Type {
     NULL
   }
 
-  /** The type whose only value is this string constant. */
-  record Text(String text) implements Type {}
+  /** The type whose only value is this string constant, or the {@code Class} of this name. */
+  record Text(String text, boolean isClass) implements Type {}
 
   /**
    * A value of one of several types, with a tag that is the index of its case. Null is the first
@@ -221,6 +221,10 @@ public sealed interface Type {
   /** Whether the type alone says what the value is, so that nothing need be stored. */
   default boolean isSingleValue() {
     return this == Null.NULL || this instanceof Text || equals(Union.NEVER);
+  }
+
+  default boolean isClassObject() {
+    return this instanceof Text text && text.isClass;
   }
 
   default boolean isView() {

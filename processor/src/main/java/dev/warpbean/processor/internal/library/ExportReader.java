@@ -159,7 +159,7 @@ final class ExportReader {
       case "Op$ClassInfo" ->
           new Op.ClassInfo(list(String.class), list(Type.Field.class), list(String.class));
       case "Type$Union" -> new Type.Union(list(Type.class));
-      case "Type$Text" -> new Type.Text(text());
+      case "Type$Text" -> new Type.Text(text(), flag());
       case "Type$Struct" -> new Type.Struct(text(), list(Type.Field.class));
       case "Type$Field" -> new Type.Field(text(), type());
       case "Type$Enumeration" -> new Type.Enumeration(text(), list(String.class));

@@ -203,7 +203,7 @@ public final class ExportWriter {
     } else if (type instanceof Type.Union it) {
       node("Type$Union", it.cases());
     } else if (type instanceof Type.Text it) {
-      node("Type$Text", it.text());
+      node("Type$Text", it.text(), it.isClass());
     } else if (type instanceof Type.Variable it) {
       node("Type$Variable", it.name());
     } else if (type instanceof Type.Open it) {

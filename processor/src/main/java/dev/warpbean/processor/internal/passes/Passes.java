@@ -55,8 +55,9 @@ public final class Passes {
     checkCallDepths(entries, reporter);
     Specializer specializer =
         specialise(entries, positions, new Specializer(library, builtins, List.of(), reporter));
-    List<Set<Integer>> optional = optionalParameters(specializer);
-    if (reporter.errors() == errors && optional.stream().anyMatch(indices -> !indices.isEmpty())) {
+    List<Set<Integer>> optional =
+        reporter.errors() == errors ? optionalParameters(specializer) : List.of();
+    if (optional.stream().anyMatch(indices -> !indices.isEmpty())) {
       specializer =
           specialise(entries, positions, new Specializer(library, builtins, optional, reporter));
     }

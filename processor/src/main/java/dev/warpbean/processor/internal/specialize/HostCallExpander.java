@@ -101,14 +101,14 @@ final class HostCallExpander {
   private List<Part> partsOf(Part part, Expr value, int room, Temporaries steps) {
     Type type = value.type();
     Strings strings = new Strings(in);
-    if (type.isSingleValue()) {
+    if (type.isSingleValue() && !type.isClassObject()) {
       return List.of(part.text(textOf(type)));
     } else if (type instanceof Type.Union) {
       return List.of(
           part.choosing(
               type.cases().stream().map(HostCallExpander::textOf).toList(),
               Conversions.tag(value, pos)));
-    } else if (in.specializer.deferred(type).isPresent()) {
+    } else if (type.isClassObject() || in.specializer.deferred(type).isPresent()) {
       return HostValues.of(value, room, in.specializer, pos).stream()
           .map(each -> new Part(part.argument, each.piece(), each.value()))
           .toList();
@@ -137,7 +137,9 @@ final class HostCallExpander {
   }
 
   private static boolean isChoiceOfTexts(Type.Union union) {
-    return !union.cases().isEmpty() && union.cases().stream().allMatch(Type.Text.class::isInstance);
+    return !union.cases().isEmpty()
+        && union.cases().stream()
+            .allMatch(each -> each instanceof Type.Text && !each.isClassObject());
   }
 
   private static String textOf(Type single) {

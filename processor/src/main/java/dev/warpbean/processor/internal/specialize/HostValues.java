@@ -54,7 +54,12 @@ final class HostValues {
     Type type = value.type();
     Optional<Op.Deferred> deferred = specializer.deferred(type);
     if (type instanceof Type.Text text) {
-      parts.add(new Part(new Op.Text(text.text()), null));
+      parts.add(
+          new Part(
+              text.isClass()
+                  ? new Op.Deferred(Op.Step.CLASS, text.text(), "", "", 0)
+                  : new Op.Text(text.text()),
+              null));
     } else if (type.isSingleValue()) {
       step(Op.Step.NULL, 0);
     } else if (deferred.isPresent()) {

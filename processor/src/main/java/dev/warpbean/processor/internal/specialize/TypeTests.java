@@ -81,7 +81,7 @@ final class TypeTests {
       return value;
     }
     List<Type.Field> fields = new ArrayList<>(struct.fields());
-    fields.add(new Type.Field(IDENTITY, new Type.Text(constant)));
+    fields.add(new Type.Field(IDENTITY, new Type.Text(constant, false)));
     return withFields(value, new Type.Struct(struct.name(), fields), pos);
   }
 
@@ -128,7 +128,7 @@ final class TypeTests {
             throw Problem.UNSUPPORTED.at(apply.pos(), "getClass() on " + type.label());
           }
           return Conversions.after(
-              one.operands(), Expr.text(Hierarchy.className(type)), apply.pos());
+              one.operands(), Expr.classNamed(Hierarchy.className(type)), apply.pos());
         });
   }
 

@@ -51,6 +51,8 @@ final class ValueMethods {
           : Optional.empty();
     } else if (Strings.isString(receiver)) {
       return Optional.of(strings.call(method, call));
+    } else if (receiver.isClassObject()) {
+      throw Problem.JDK_METHOD.at(pos, "Class." + method.name());
     } else if (method.equals(Strings.TO_STRING.in(method.owner()))
         && strings.hasStandardText(receiver)) {
       return Optional.of(strings.joined(call.operands(), pos));
@@ -120,6 +122,7 @@ final class ValueMethods {
   private boolean keepsEquals(Type receiver) {
     return receiver instanceof Type.Primitive
         || Strings.isString(receiver)
+        || receiver.isClassObject()
         || usesIdentity(receiver, EQUALS)
         || (lookup(receiver, EQUALS) instanceof Library.Found found
             && found.function().parameters().get(1).type() instanceof Type.Struct);
@@ -131,7 +134,8 @@ final class ValueMethods {
 
   private Expr equalCases(Expr.Apply call) {
     Type receiver = call.operand(0).type();
-    if (usesIdentity(receiver, EQUALS)
+    if (receiver.isClassObject()
+        || usesIdentity(receiver, EQUALS)
         || !Hierarchy.className(receiver).equals(Hierarchy.className(call.operand(1).type()))) {
       return new TypeTests(in).sameCases(call);
     } else if (Strings.isString(receiver)) {

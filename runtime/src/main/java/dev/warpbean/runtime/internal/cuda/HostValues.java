@@ -93,6 +93,7 @@ final class HostValues {
       case "IT" -> it;
       case "BITS" -> piece.parsed("name", PrimitiveType::ofLayout).box((long) requireNonNull(it));
       case "NULL" -> null;
+      case "CLASS" -> load(piece.text("class"));
       case "MISSING" -> missing();
       case "CASE" -> value(node.operands.get(1 + (int) node.operands.get(0).bits), it);
       case "FIRST" -> first(node.operands.get(0), node.operands.get(1), it);
@@ -203,10 +204,7 @@ final class HostValues {
     return method.asFixedArity().invokeWithArguments(fitted);
   }
 
-  /**
-   * A device has a class as its name, an array of any objects as one kind, and an object's text as
-   * the object.
-   */
+  /** A device has an array of any objects as one kind, and an object's text as the object. */
   private @Nullable Object fitted(@Nullable Object value, Class<?> type)
       throws ReflectiveOperationException {
     if (type.isPrimitive()
@@ -215,8 +213,7 @@ final class HostValues {
       return value;
     } else if (type == String.class) {
       return String.valueOf(value);
-    } else if (type == Class.class && value instanceof String name && !name.equals(MISSING)) {
-      return load(name);
+
     } else if (type.isArray() && value instanceof Object[] elements) {
       return array(type, Arrays.asList(elements));
     } else if (type.isArray() && value != null && value.getClass().isArray()) {

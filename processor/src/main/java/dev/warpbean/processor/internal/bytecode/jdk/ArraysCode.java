@@ -68,19 +68,31 @@ final class ArraysCode {
   }
 
   static Object[] copyOf(Object[] array, int length) {
-    return copy(array, 0, length);
+    return copy(array, 0, Primitives.arrayLike(array, length));
   }
 
   static Object[] copyOfRange(Object[] array, int from, int to) {
+    return copy(array, from, Primitives.arrayLike(array, lengthOf(from, to)));
+  }
+
+  /** An array of boxes may look like one of primitives, but its copy is padded with nulls. */
+  static Object[] copyOfForObjects(Object[] array, int length) {
+    return copy(array, 0, new Object[length]);
+  }
+
+  static Object[] copyOfRangeForObjects(Object[] array, int from, int to) {
+    return copy(array, from, new Object[lengthOf(from, to)]);
+  }
+
+  private static int lengthOf(int from, int to) {
     if (to - from < 0) {
       throw new IllegalArgumentException(from + " > " + to);
     }
-    return copy(array, from, to - from);
+    return to - from;
   }
 
-  private static Object[] copy(Object[] array, int from, int length) {
-    Object[] copy = Primitives.arrayLike(array, length);
-    System.arraycopy(array, from, copy, 0, Math.min(array.length - from, length));
+  private static Object[] copy(Object[] array, int from, Object[] copy) {
+    System.arraycopy(array, from, copy, 0, Math.min(array.length - from, copy.length));
     return copy;
   }
 
