@@ -72,7 +72,7 @@ final class ConstantTypes {
         certain
             ? found
             : isGap(found) || Descriptors.isPrimitive(descriptor) || found.isView()
-                ? of(Value.UNKNOWN, descriptor, found, 0)
+                ? of(Value.Unknown.WORD, descriptor, found, 0)
                 : joined(List.of(found, Type.Null.NULL), gap);
 
     int[] parts = {0};

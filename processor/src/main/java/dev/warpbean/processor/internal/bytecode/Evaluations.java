@@ -64,7 +64,7 @@ final class Evaluations extends Interpreter<Value> {
 
   @Override
   public Value newValue(org.objectweb.asm.@Nullable Type type) {
-    return Value.UNKNOWN;
+    return Value.Unknown.WORD;
   }
 
   @Override
@@ -93,17 +93,17 @@ final class Evaluations extends Interpreter<Value> {
               IADD, List.of(value, new Value.Plain(Expr.of(((IincInsnNode) instruction).incr))), 1);
       case PUTSTATIC -> {
         in.assign(in.all.members.field((FieldInsnNode) instruction), value);
-        yield Value.UNKNOWN;
+        yield Value.Unknown.WORD;
       }
       case GETFIELD -> field(value, in.all.members.field((FieldInsnNode) instruction));
       case NEWARRAY, ANEWARRAY -> array(Descriptors.arrayMadeBy(instruction), List.of(value));
       case ARRAYLENGTH ->
           value instanceof Value.Elements array
               ? new Value.Plain(Expr.of(array.values.size()))
-              : Value.UNKNOWN;
+              : Value.Unknown.WORD;
       case CHECKCAST -> value;
       case INSTANCEOF -> instanceOf(value, ((TypeInsnNode) instruction).desc);
-      case MONITORENTER, MONITOREXIT -> Value.UNKNOWN;
+      case MONITORENTER, MONITOREXIT -> Value.Unknown.WORD;
       default ->
           arithmetic(
               instruction.getOpcode(),
@@ -120,7 +120,7 @@ final class Evaluations extends Interpreter<Value> {
         object.fields.put(in.all.members.field(access), second);
       }
       escapeUnlessOwn(first, second);
-      return Value.UNKNOWN;
+      return Value.Unknown.WORD;
     }
     int words =
         new BasicInterpreter()
@@ -153,13 +153,13 @@ final class Evaluations extends Interpreter<Value> {
       target.distrust();
     }
     escapeUnlessOwn(target, value);
-    return Value.UNKNOWN;
+    return Value.Unknown.WORD;
   }
 
   @Override
   public Value naryOperation(AbstractInsnNode instruction, List<? extends Value> values) {
     if (instruction instanceof MethodInsnNode call) {
-      return Objects.requireNonNullElse(in.call(call, values), Value.UNKNOWN);
+      return Objects.requireNonNullElse(in.call(call, values), Value.Unknown.WORD);
     } else if (instruction instanceof MultiANewArrayInsnNode made) {
       return array(made.desc, values);
     }
@@ -195,7 +195,7 @@ final class Evaluations extends Interpreter<Value> {
                     type -> type.superName != null && !Descriptors.has(type.access, ACC_INTERFACE))
                 .isPresent()
         ? Value.blank("Z")
-        : Value.UNKNOWN;
+        : Value.Unknown.WORD;
   }
 
   private Value field(Value holder, Members.Field field) {
@@ -222,7 +222,7 @@ final class Evaluations extends Interpreter<Value> {
     if (!(sizes.get(0) instanceof Value.Plain size)
         || size.constant().bits() < 0
         || elements + size.constant().bits() > MOST_ELEMENTS) {
-      return Value.UNKNOWN;
+      return Value.Unknown.WORD;
     }
     elements += size.constant().bits();
     String element = descriptor.substring(1);

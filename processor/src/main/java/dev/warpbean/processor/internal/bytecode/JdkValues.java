@@ -27,7 +27,7 @@ final class JdkValues {
             Descriptors.className(call.owner),
             call.name,
             call.desc.substring(0, call.desc.indexOf(')') + 1));
-    Value first = arguments.isEmpty() ? Value.UNKNOWN : arguments.get(0);
+    Value first = arguments.isEmpty() ? Value.Unknown.WORD : arguments.get(0);
     String result = Descriptors.result(call.desc);
     if (call.getOpcode() == INVOKESTATIC && JdkMethods.has(ref)) {
       return Optional.of(
@@ -104,7 +104,7 @@ final class JdkValues {
     Collections.copy(
         target.values.subList(to, to + count),
         List.copyOf(source.values.subList(from, from + count)));
-    return Value.UNKNOWN;
+    return Value.Unknown.WORD;
   }
 
   private static Value onStack(Expr.Const number) {

@@ -130,12 +130,12 @@ final class Reductions {
         : null;
   }
 
-  private boolean isOnlyTest(BasicBlock block, BasicBlock before) {
-    return block.statements.isEmpty() && block.branches() && followsOnly(block, before);
+  private boolean isOnlyTest(BasicBlock later, BasicBlock before) {
+    return later.statements.isEmpty() && later.branches() && followsOnly(later, before);
   }
 
-  private boolean followsOnly(BasicBlock block, BasicBlock before) {
-    return !block.equals(before) && requireNonNull(predecessors.get(block)).size() == 1;
+  private boolean followsOnly(BasicBlock later, BasicBlock before) {
+    return !later.equals(before) && requireNonNull(predecessors.get(later)).size() == 1;
   }
 
   private static void goTo(BasicBlock block, BasicBlock next) {

@@ -15,7 +15,6 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** What {@link Evaluator} knows of a value in a static initialiser. */
 sealed interface Value extends org.objectweb.asm.tree.analysis.Value {
-  Value UNKNOWN = new Unknown(1);
 
   @Override
   default int getSize() {
@@ -39,6 +38,8 @@ sealed interface Value extends org.objectweb.asm.tree.analysis.Value {
   }
 
   record Unknown(int words) implements Value {
+    static final Value WORD = new Unknown(1);
+
     @Override
     public int getSize() {
       return words;

@@ -106,7 +106,8 @@ class ExportFormatTest {
                     bound,
                     new Op.Static(ref, List.of(2)),
                     new Op.New(
-                        ref, List.of(Type.Union.of(List.of(Type.Null.NULL, new Type.Text("x", false))))),
+                        ref,
+                        List.of(Type.Union.of(List.of(Type.Null.NULL, new Type.Text("x", false))))),
                     new Op.Member("lib.Lib", "x"),
                     new Op.SetMember("lib.Lib", "y"),
                     new Op.InstanceOf("lib.Lib"),

@@ -13,7 +13,9 @@ public enum NarrowFloats {
   HALF(Half.class, "DeviceHalves"),
   BFLOAT16(BFloat16.class, "DeviceBFloat16s");
 
+  @SuppressWarnings("ImmutableEnumChecker") // Its codec has no state.
   public final RecordType<?> type;
+
   public final String arrayClassName;
 
   NarrowFloats(Class<?> javaClass, String arrayClassName) {
