@@ -62,12 +62,13 @@ final class LibraryCases {
     DeviceFloats c = contest.keep(stream.floats(SIDE * SIDE));
     FastSgemmKernels fast = FastSgemmKernels.on(stream);
     Launch grid = Launch.grid(SIDE / FastSgemm.COLUMNS, SIDE / FastSgemm.ROWS);
+    Outcome product = Outcome.within(Case.ROUNDING, c);
     Runnable cublas = () -> multiplyWithCublas(stream, a, b, c);
 
     contest.pair(
         Group.LIBRARIES,
         new Label("best SGEMM", SIDE + "^3"),
-        Outcome.within(Case.ROUNDING, c),
+        product,
         () -> fast.multiply(grid, a, b, c, SIDE),
         "cuBLAS FP32",
         cublas);
@@ -75,7 +76,7 @@ final class LibraryCases {
       contest.pair(
           Group.LIBRARIES,
           new Label("cuBLAS in a graph", SIDE + "^3"),
-          Outcome.within(Case.ROUNDING, c),
+          product,
           graph::replay,
           "cuBLAS FP32",
           cublas);

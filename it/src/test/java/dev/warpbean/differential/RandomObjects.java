@@ -96,7 +96,8 @@ final class RandomObjects {
             + name
             + " = "
             + value
-            + ";");
+            // javac keeps no annotation of a variable whose scope has no code.
+            + (kind == Kind.ARRAY ? "; out[0] |= 0;" : ";"));
     variables.get(kind).add(name);
   }
 

@@ -127,6 +127,24 @@ class GeneratedCodeTest {
         .doesNotContain(".local");
   }
 
+  /** Outside the loop it would also run for an index that the test keeps from it. */
+  @Test
+  void aLoadStaysBehindTheTestThatGuardsIt() throws Exception {
+    String ptx =
+        ptx(
+            """
+            @GpuKernel static void k(int[] values, int index, int[] out) {
+              for (@Unroll(1) int i = 0; i < out.length; i++) {
+                out[i] = out[i] == 77 ? values[index] : 0;
+              }
+            }
+            """);
+    for (String entry : ptx.substring(ptx.indexOf(".entry") + 1).split("\\.entry", -1)) {
+      assertThat(entry).contains("ld.global.nc");
+      assertThat(entry.substring(0, entry.indexOf("ld.global.nc"))).contains(", 77;");
+    }
+  }
+
   @Test
   void narrowNumbersUseTheHardwaresInstructions() throws Exception {
     assertThat(
