@@ -304,7 +304,12 @@ class BytecodeTest {
   void noMutationOfAClassFileCrashesTheBuild() throws IOException {
     List<File> classPath = library(LIBRARY, "-g");
     List<String> victims =
-        List.of("Inner", "Inner", "Inner", "Inner$Sign", "Inner$Sign$1", "Inner$Pair", "Inner$1");
+        new ArrayList<>(
+            List.of("Inner", "Inner", "Inner", "Inner$Sign", "Inner$Sign$1", "Inner$Pair"));
+    // A newer javac needs no table for a switch on an enum of the same file.
+    if (Files.exists(folder.resolve("lib/Inner$1.class"))) {
+      victims.add("Inner$1");
+    }
     Map<String, Integer> outcomes = new TreeMap<>();
     List<String> crashes = new ArrayList<>();
     for (int seed = 0; seed < MUTATIONS; seed++) {

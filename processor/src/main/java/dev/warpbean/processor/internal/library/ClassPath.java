@@ -156,6 +156,11 @@ public final class ClassPath {
         return Optional.of(filer.getResource(location, module.orElse(""), path).openInputStream());
       } catch (IOException | IllegalArgumentException | NullPointerException notThere) {
         // javac throws the last for a module that is not at this location.
+      } catch (RuntimeException e) {
+        // It wraps a build tool's own refusal of a name that no file can have.
+        if (!(e.getCause() instanceof IllegalArgumentException)) {
+          throw e;
+        }
       }
     }
     return Optional.empty();
