@@ -75,16 +75,27 @@ public final class Reporter {
       step.run();
     } catch (RuntimeException | StackOverflowError e) {
       errors++;
-      held.add(
-          () ->
-              error(
-                  Problem.INTERNAL,
-                  subject,
-                  e
-                      + " in "
-                      + subject
-                      + " at "
-                      + Arrays.stream(e.getStackTrace()).limit(6).toList()));
+      held.add(() -> crashed(subject, e));
+    }
+  }
+
+  private void crashed(Element subject, Throwable e) {
+    List<StackTraceElement> frames = Arrays.asList(e.getStackTrace());
+    // javac's own reader does not check all that it reads, and does not say which file it was at.
+    if (frames.stream()
+        .anyMatch(frame -> frame.getClassName().equals("com.sun.tools.javac.jvm.ClassReader"))) {
+      error(
+          Problem.BAD_CLASS_FILE,
+          subject,
+          "a class that " + subject + " uses",
+          "is damaged, and javac fails on it (" + e + ")",
+          "Fetch or build the libraries again. With -verbose, the last file that javac loads is the"
+              + " one.");
+    } else {
+      error(
+          Problem.INTERNAL,
+          subject,
+          e + " in " + subject + " at " + frames.stream().limit(6).toList());
     }
   }
 
