@@ -6,6 +6,8 @@
 
 #define __constant__
 #define __device__
+#define __host__
+#define __align__(bytes)
 #define __global__
 #define __grid_constant__
 #define __forceinline__ inline
@@ -13,6 +15,7 @@
 #define __launch_bounds__(...)
 #define __builtin_assume(condition) if (!(condition)) __builtin_unreachable()
 
+struct alignas(8) uint2 { unsigned x, y; };
 struct uint3 { unsigned x, y, z; };
 struct alignas(16) uint4 { unsigned x, y, z, w; };
 using dim3 = uint3;

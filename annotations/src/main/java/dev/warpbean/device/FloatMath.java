@@ -92,6 +92,15 @@ public final class FloatMath {
     return (float) Math.exp(x);
   }
 
+  /**
+   * Two to the power of {@code x}. In {@code MathMode.FAST} it is one instruction, which gives 0
+   * below 2<sup>-126</sup>.
+   */
+  @CudaCode(value = "exp2f($0)", fast = "wb::approximate_exp2($0)", include = HEADER, effect = NONE)
+  public static float exp2(float x) {
+    return (float) Math.pow(2, x);
+  }
+
   /** See {@link Math#expm1}. */
   @CudaCode(value = "expm1f($0)", effect = NONE)
   public static float expm1(float x) {

@@ -35,7 +35,10 @@ class StandInDriverTest {
 
   private static final String CONFORMANCE = "dev.warpbean.conformance.";
 
-  /** Those about what crosses to the driver. Their kernels need nothing that the stand-in lacks. */
+  /**
+   * Those about what crosses to the driver, and about tiles. Their kernels need nothing that the
+   * stand-in lacks.
+   */
   private static final List<String> CROSSING_TESTS =
       List.of(
           "ArrayParametersTest",
@@ -45,7 +48,10 @@ class StandInDriverTest {
           "RoundingTest",
           "SealedCrossingTest",
           "SealedReductionTest",
-          "StaticObjectsTest");
+          "StaticObjectsTest",
+          "TileFaultTest",
+          "TileProductTest",
+          "TileTest");
 
   @TempDir Path folder;
 

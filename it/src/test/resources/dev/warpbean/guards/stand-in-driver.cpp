@@ -12,7 +12,7 @@
 
 namespace stand_in {
 
-bool run_grid(dim3 grid, dim3 block, std::function<void()> thread);
+bool run_grid(dim3 grid, dim3 block, unsigned shared_bytes, std::function<void()> thread);
 
 using Module = std::map<std::string, Binder>;
 
@@ -99,7 +99,7 @@ int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void*, int threads)
 
 int cuDeviceGetAttribute(int* value, int attribute) {
   enum { MULTIPROCESSORS = 16, RESIDENT_THREADS = 39, MAJOR = 75, SHARED_BYTES = 97 };
-  std::map<int, int> values{{MULTIPROCESSORS, 2}, {RESIDENT_THREADS, 2048}, {MAJOR, 9}, {SHARED_BYTES, 64 << 10}};
+  std::map<int, int> values{{MULTIPROCESSORS, 2}, {RESIDENT_THREADS, 2048}, {MAJOR, 9}, {SHARED_BYTES, SHARED_BYTES_IN_A_BLOCK}};
   return give(value, values[attribute]);
 }
 
@@ -143,10 +143,10 @@ int cuModuleGetGlobal_v2(void** address, size_t*, Module*, const char* symbol) {
   return *address ? SUCCESS : NOT_FOUND;
 }
 
-int cuLaunchKernel(Binder* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned,
+int cuLaunchKernel(Binder* function, unsigned gx, unsigned gy, unsigned gz, unsigned bx, unsigned by, unsigned bz, unsigned shared,
                    Stream* stream, void** parameters) {
   std::function<void()> thread = (*function)(parameters);
-  return submit(stream, [=] { return run_grid({gx, gy, gz}, {bx, by, bz}, thread) ? SUCCESS : LAUNCH_FAILED; });
+  return submit(stream, [=] { return run_grid({gx, gy, gz}, {bx, by, bz}, shared, thread) ? SUCCESS : LAUNCH_FAILED; });
 }
 
 // Blocks run one after another, so only a grid of one can wait at its barrier.

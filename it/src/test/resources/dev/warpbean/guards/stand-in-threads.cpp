@@ -9,10 +9,12 @@
 uint3 threadIdx, blockIdx, blockDim, gridDim;
 
 namespace wb {
-thread_local uint4 launch_sized[1 << 12];
+thread_local uint4 launch_sized[stand_in::SHARED_BYTES_IN_A_BLOCK / 16], for_tiles[stand_in::SHARED_BYTES_IN_A_BLOCK / 16];
 }
 
 namespace stand_in {
+
+constexpr char JUNK = 0x7f;
 
 enum State { READY, AT_WARP, AT_BLOCK, ENDED };
 
@@ -43,6 +45,8 @@ static Thread& wait(State state, unsigned mask, int given) {
 
 const Values& meet_warp(unsigned mask, int value) { return wait(AT_WARP, mask, value).met; }
 int meet_block(bool vote) { return wait(AT_BLOCK, 0, vote).votes; }
+
+void let_others_run() { wait(READY, 0, 0); }
 
 void exit_thread() {
   wait(ENDED, 0, 0);
@@ -105,15 +109,16 @@ static bool run_block() {
   return count_in(ENDED) == count;
 }
 
-// False if threads wait for each other in vain.
-bool run_grid(dim3 grid, dim3 block, std::function<void()> thread) {
+// False if threads wait for each other in vain, or if tiles are written past the shared memory that was asked for.
+bool run_grid(dim3 grid, dim3 block, unsigned shared_bytes, std::function<void()> thread) {
   gridDim = grid;
   blockDim = block;
   count = block.x * block.y * block.z;
   body = thread;
   for (unsigned i = 0; i < grid.x * grid.y * grid.z; i++) {
     blockIdx = index_in(grid, i);
-    if (!run_block()) return false;
+    char* tiles = (char*) std::memset(wb::for_tiles, JUNK, sizeof wb::for_tiles);
+    if (!run_block() || std::any_of(tiles + shared_bytes, tiles + sizeof wb::for_tiles, [](char byte) { return byte != JUNK; })) return false;
   }
   return true;
 }

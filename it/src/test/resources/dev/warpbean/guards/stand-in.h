@@ -9,11 +9,14 @@
 
 namespace stand_in {
 
+constexpr int SHARED_BYTES_IN_A_BLOCK = 99 << 10;
+
 using Values = std::array<int, 32>;
 
 // Each waits for the other threads that have not ended.
 const Values& meet_warp(unsigned mask, int value);
 int meet_block(bool vote);
+void let_others_run();
 [[noreturn]] void exit_thread();
 int rank();
 
@@ -50,6 +53,9 @@ static int __syncthreads_or(bool vote) { return stand_in::meet_block(vote) > 0; 
 static void __syncwarp(unsigned mask = ~0u) { stand_in::meet_warp(mask, 0); }
 static int __shfl_sync(unsigned mask, int value, int lane) { return stand_in::meet_warp(mask, value)[lane & 31]; }
 static int __shfl_xor_sync(unsigned mask, int value, int bits, int = 32) { return __shfl_sync(mask, value, stand_in::rank() ^ bits); }
+static void __nanosleep(unsigned) { stand_in::let_others_run(); }
+static void __threadfence_block() {}
+static float rsqrtf(float x) { return 1 / std::sqrt(x); }
 static void __stwb(uint4* at, uint4 value) { *at = value; }
 template <class T> T __ldg(const T* at) { return *at; }
 
@@ -62,6 +68,7 @@ static unsigned __ballot_sync(unsigned mask, bool vote) {
 
 static ull atomicAdd(ull* cell, int value) { return std::exchange(*cell, *cell + value); }
 static ull atomicAdd(ull* cell, ull value) { return std::exchange(*cell, *cell + value); }
+static unsigned atomicAdd(unsigned* cell, int value) { return std::exchange(*cell, *cell + value); }
 static unsigned atomicInc(unsigned* cell, int most) { return std::exchange(*cell, *cell >= most ? 0 : *cell + 1); }
 static int atomicSub(int* cell, int value) { return std::exchange(*cell, *cell - value); }
 
@@ -71,6 +78,7 @@ int __shfl_up_sync(unsigned, int, int, int);
 int __shfl_down_sync(unsigned, int, int, int);
 
 namespace wb {
+inline float approximate_exp2(float x) { return std::exp2(x); }
 template <class T> T read_only(const T& cell) { return cell; }
 }
 

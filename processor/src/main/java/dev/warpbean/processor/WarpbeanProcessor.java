@@ -36,6 +36,7 @@ public final class WarpbeanProcessor extends AbstractProcessor {
   public Set<String> getSupportedAnnotationTypes() {
     return Set.of(
         Annotated.KERNEL,
+        Annotated.TILES,
         Annotated.MAP,
         Annotated.INDEX,
         Annotated.REDUCE,

@@ -105,6 +105,15 @@ public record Architectures(List<String> targets) {
         targets.stream().map(target -> target.replace("compute_", "sm_")).distinct().toList());
   }
 
+  /** Only {@code sm_90a} has wgmma, and it runs on all the cards that {@code sm_90} runs on. */
+  Architectures forTiles() {
+    return new Architectures(
+        targets.stream()
+            .map(target -> target.equals("sm_90") ? "sm_90a" : target)
+            .distinct()
+            .toList());
+  }
+
   /** Such as {@code 90} or {@code 90a}. */
   static String number(String target) {
     return target.substring(target.indexOf('_') + 1);

@@ -41,6 +41,10 @@ record GeneratedKernel(
     return kernels;
   }
 
+  boolean isOfTiles() {
+    return "TILES".equals(role);
+  }
+
   private static int number(Properties manifest, String key) {
     return Integer.parseInt(manifest.getProperty(key, "0"));
   }

@@ -9,7 +9,12 @@ import java.util.stream.IntStream;
  * The commands that make one fatbin, in a folder that holds its sources. They are nvcc's own steps,
  * taken one by one so that the PTX can be {@linkplain Ptx#portable made portable} on the way.
  */
-record NvccCall(Settings settings, List<String> options, boolean links, boolean lineInformation) {
+record NvccCall(
+    Settings settings,
+    List<String> options,
+    boolean links,
+    boolean hasTiles,
+    boolean lineInformation) {
   static final String SOURCE = "kernels.cu";
   static final String DEFINES = "defines.h";
   static final String FATBIN = "kernels.fatbin";
@@ -19,11 +24,14 @@ record NvccCall(Settings settings, List<String> options, boolean links, boolean 
         settings,
         Options.applyingTo(file, settings.options()),
         Options.links(file, settings.options()),
+        file.kernels().values().stream().anyMatch(GeneratedKernel::isOfTiles),
         nvcc.takesLineInformation());
   }
 
   Architectures architectures() {
-    return links ? settings.architectures().asMachineCode() : settings.architectures();
+    Architectures wanted =
+        links ? settings.architectures().asMachineCode() : settings.architectures();
+    return hasTiles ? wanted.forTiles() : wanted;
   }
 
   /** The files here are named by the number of their architecture, such as {@code 90a}. */

@@ -14,7 +14,7 @@ import java.util.Set;
 public final class UnprocessedClasses {
   /** As a class file's constant pool has their names: a tag, two bytes of length, and the text. */
   private static final List<String> ANNOTATIONS =
-      List.of("GpuKernel", "GpuMap", "GpuReduce").stream()
+      List.of("GpuKernel", "GpuTiles", "GpuMap", "GpuReduce").stream()
           .map(name -> "Ldev/warpbean/" + name + ";")
           .map(type -> "\1\0" + (char) type.length() + type)
           .toList();

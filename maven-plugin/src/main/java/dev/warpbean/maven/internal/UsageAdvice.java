@@ -107,6 +107,8 @@ record UsageAdvice(
   private String spillRemedy(boolean hasAllRegisters) {
     if (pattern().isPresent()) {
       return "Keep fewer values at once in the method, or give it smaller records.";
+    } else if (kernel != null && kernel.isOfTiles()) {
+      return "Use smaller tiles, or keep fewer of them at once.";
     } else if (hasAllRegisters) {
       return "It has all the registers that a thread can have, so keep fewer values at once.";
     } else if (handWritten) {

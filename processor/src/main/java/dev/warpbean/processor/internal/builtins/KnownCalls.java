@@ -33,6 +33,8 @@ public final class KnownCalls {
               ? Op.Simple.LOAD
               : ref.name().equals("set") ? Op.Simple.STORE : Op.Simple.LENGTH;
       return Optional.of(new Expr.Apply(op, operands, result, pos));
+    } else if (ref.owner().equals(Type.Tile.CLASS)) {
+      return Optional.of(new Expr.Apply(new Op.Builtin(ref), operands, result, pos));
     } else if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "ChildLaunch")
         && ref.name().equals("run")) {
       return Optional.of(childLaunch(operands, new Temporaries(ids, pos), pos));

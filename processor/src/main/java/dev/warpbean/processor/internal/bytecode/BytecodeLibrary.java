@@ -212,10 +212,10 @@ public final class BytecodeLibrary implements Library {
       return Optional.of(new Mode(false, Mode.Arithmetic.STRICT));
     }
     return Optional.of(ref.owner())
-        .filter(unused -> method.has(Annotated.KERNEL))
+        .filter(unused -> method.has(Annotated.KERNEL) || method.has(Annotated.TILES))
         .flatMap(declarations::typeNamed)
         .flatMap(owner -> declarations.implementation(owner, ref))
-        .flatMap(kernel -> Annotated.find(kernel, Annotated.KERNEL))
+        .flatMap(Annotated::kernel)
         .map(Annotated::mode);
   }
 

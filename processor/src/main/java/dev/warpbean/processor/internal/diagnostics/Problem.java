@@ -206,6 +206,15 @@ public enum Problem {
       "%s cannot pass %s between threads.",
       "Pass primitives, enums, or records of these, such as an index into the array. An object can"
           + " go if the kernel neither changes those of its class nor uses == on them."),
+  TILE_OUTSIDE(310, "%s cannot use a tile.", "%2$s"),
+  NOT_IN_TILES(311, "%s cannot be used in %s.", "%3$s"),
+  TILE_SHAPE(312, "%s.", "%2$s"),
+  TILE_ELEMENT(313, "%s needs %s, but has %s.", "%4$s"),
+  TILE_ARRAY(
+      314,
+      "A tile cannot be loaded from or stored to an array with %s.",
+      "Use an array that is a parameter of the kernel."),
+  TILES_TOO_LARGE(315, "%s.", "%2$s"),
   BAD_BINDING(401, "The @CudaCode of %s is wrong: %s.", "See CudaCode's Javadoc."),
   BAD_EXPORT(
       402,

@@ -53,6 +53,12 @@ final class CppTypes {
           + ">";
     } else if (type instanceof Type.Span span) {
       return "wb::Span<" + name(span.element()) + ">";
+    } else if (type instanceof Type.Tile tile) {
+      String full = tile.template() + "<" + name(tile.element()) + ", " + tile.arguments() + ">";
+      return unit.global(
+          tile,
+          "Tile_of_" + tile.element().label(),
+          alias -> "using " + alias + " = " + full + ";");
     } else if (type instanceof Type.Foreign foreign) {
       unit.includes.addAll(foreign.includes());
       return foreign.code();

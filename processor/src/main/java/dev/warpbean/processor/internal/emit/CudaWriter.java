@@ -14,6 +14,7 @@ import dev.warpbean.processor.internal.model.Entry;
 import dev.warpbean.processor.internal.model.KernelClass;
 import dev.warpbean.processor.internal.passes.Needs;
 import dev.warpbean.processor.internal.passes.Passes;
+import dev.warpbean.processor.internal.tiles.TilePlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -236,12 +237,23 @@ public final class CudaWriter {
   private String helperHead(Function function) {
     String result = unit.types.name(function.result());
     return "static __device__ "
-        + (function.outOfLine() ? "__noinline__ " : "")
+        + (function.outOfLine()
+            ? "__noinline__ "
+            : usesTileThread(function) ? "__forceinline__ " : "")
         + (unit.returningDepth.contains(function.ref()) ? "wb::Returned<" + result + ">" : result);
   }
 
+  private boolean usesTileThread(Function function) {
+    return !unit.code.tiles().isEmpty()
+        && program.applicationsIn(program.reachedFrom(function.ref(), false)).stream()
+            .anyMatch(apply -> apply.has(Trait.USES_TILE_THREAD));
+  }
+
   private String launchBounds(Entry entry, MethodRef version, MethodRef general) {
-    if (entry.role() == Entry.Role.TEAM) {
+    TilePlan tiles = unit.code.tiles().get(general);
+    if (tiles != null) {
+      return tiles.threads() + (tiles.hasProducts() ? ", 1" : "");
+    } else if (entry.role() == Entry.Role.TEAM) {
       return TEAM_BOUNDS;
     } else if (entry.block().isEmpty()
         && !version.equals(general)
@@ -271,6 +283,12 @@ public final class CudaWriter {
   }
 
   private void prologue(MethodRef entry, Needs needs, List<Integer> block) {
+    TilePlan tiles = unit.code.tiles().get(entry);
+    if (tiles != null) {
+      unit.includes.add("warpbean/tile_threads.cuh");
+      functions.add("wb::TileThread thread(launch, " + tiles.code() + ");");
+      return;
+    }
     if (unit.takesThread(entry) || needs.syncsGrid()) {
       functions.add(
           "wb::Thread thread(launch"

@@ -15,6 +15,7 @@ import dev.warpbean.processor.internal.passes.Passes;
 import dev.warpbean.processor.internal.ranges.Ranges;
 import dev.warpbean.processor.internal.storage.ArrayFlow;
 import dev.warpbean.processor.internal.storage.ArraySizes;
+import dev.warpbean.processor.internal.tiles.TilePlan;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -72,6 +73,13 @@ public final class ManifestWriter {
           requireNonNull(code.needs().get(entry)),
           requireNonNull(code.accesses().get(entry)));
       manifest.limits("kernel." + i + ".", entry, code, recursive);
+      TilePlan tiles = code.tiles().get(entry);
+      if (tiles != null) {
+        String key = "kernel." + i + ".tiles.";
+        manifest.put(key + "threads", tiles.threads());
+        manifest.put(key + "leastSharedBytes", tiles.leastSharedBytes());
+        manifest.put(key + "sharedBytes", tiles.sharedBytes());
+      }
     }
     cuda.manifestEntries().forEach(manifest::put);
     libraries.forEach((className, checksum) -> manifest.put("library." + className, checksum));

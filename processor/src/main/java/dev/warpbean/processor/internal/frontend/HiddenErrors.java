@@ -40,6 +40,7 @@ public final class HiddenErrors {
   private static final List<Map.Entry<String, String>> ROOTS =
       List.of(
           Map.entry(Annotated.KERNEL, "kernel "),
+          Map.entry(Annotated.TILES, "kernel "),
           Map.entry(Annotated.MAP, "map "),
           Map.entry(Annotated.REDUCE, "reduction "),
           Map.entry(Annotated.FUNCTION, "exported "));

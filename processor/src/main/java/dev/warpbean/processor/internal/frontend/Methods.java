@@ -61,7 +61,7 @@ final class Methods {
                 ? List.of()
                 : new Enums(in).overridesOf(method, parameters, result, in.pos(tree)));
     body.addAll(in.statements.body(tree.getBody()));
-    Mode mode = Annotated.find(method, Annotated.KERNEL).map(Annotated::mode).orElse(null);
+    Mode mode = Annotated.kernel(method).map(Annotated::mode).orElse(null);
     return new Function(
         in.ref,
         parameters,

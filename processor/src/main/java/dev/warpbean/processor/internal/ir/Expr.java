@@ -43,6 +43,15 @@ public sealed interface Expr {
       return check != Check.NONE;
     }
 
+    /** Whether it needs a check, where checks are on. */
+    public boolean canFault() {
+      if (op instanceof Op.Binary binary && binary.divides()) {
+        return !((Type.Primitive) type).isFloating()
+            && Constants.integer(operand(1)).orElse(0L) == 0;
+      }
+      return has(Trait.CAN_FAULT);
+    }
+
     public boolean has(Trait trait) {
       return op.has(trait);
     }

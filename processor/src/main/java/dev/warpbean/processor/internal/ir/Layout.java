@@ -27,7 +27,9 @@ public record Layout(long bytes, int alignment, List<Long> offsets) {
     } else if (type instanceof Type.Span) {
       return new Layout(2L * Long.BYTES, Long.BYTES, List.of());
     }
-    if (type instanceof Type.Reference || type instanceof Type.Foreign) {
+    if (type instanceof Type.Reference
+        || type instanceof Type.Foreign
+        || type instanceof Type.Tile) {
       // Only nvcc knows an opaque type, which never crosses, so this serves only for estimates.
       return of(Type.Primitive.LONG);
     } else if (type.isSingleValue()) {

@@ -515,6 +515,21 @@ public sealed interface Op {
     }
   }
 
+  /**
+   * An operation on tiles. The tiles' own pass turns it into C++.
+   *
+   * @param rows with {@code columns}, the shape of its result, or of the tile that it stores or
+   *     measures; 0 until {@code ArraySizes} has found them
+   */
+  record Tiled(TileOperation operation, int rows, int columns) implements Op {
+    @Override
+    public Set<Trait> traits() {
+      return operation == TileOperation.LOAD
+          ? Set.of(Trait.READS_MEMORY)
+          : operation == TileOperation.STORE ? Set.of(Trait.WRITES_MEMORY) : Set.of();
+    }
+  }
+
   /** Notes this exception as a failed check does, if its operand is true. It takes no values. */
   record Guard(HostCall failure) implements Op {
     @Override

@@ -37,6 +37,9 @@ public enum Trait {
   /** It has no meaning in a team kernel either. */
   NEEDS_PLAIN_LAUNCH,
 
+  /** It takes the state that a tile kernel's thread has besides, which must stay in registers. */
+  USES_TILE_THREAD,
+
   /** It cannot run in a body that only part of a team runs. */
   NEEDS_WHOLE_TEAM,
   /** Except where all lanes of one thread run that body. */

@@ -117,6 +117,19 @@ public sealed interface Type {
     }
   }
 
+  /**
+   * A tile's value. Until the tiles' own pass, only its element is known.
+   *
+   * @param template the C++ template, which takes the element and then {@code arguments}
+   */
+  record Tile(Type element, String template, String arguments) implements Type {
+    public static final String CLASS = "dev.warpbean.device.Tile";
+
+    public Tile(Type element) {
+      this(element, "", "");
+    }
+  }
+
   /** The type whose only value is null. */
   enum Null implements Type {
     NULL
@@ -239,6 +252,8 @@ public sealed interface Type {
       return List.of(array.element);
     } else if (this instanceof Span span) {
       return List.of(span.element);
+    } else if (this instanceof Tile tile) {
+      return List.of(tile.element);
     } else if (this instanceof Open open) {
       return open.arguments;
     } else if (this instanceof Union union) {
@@ -302,6 +317,8 @@ public sealed interface Type {
       return array.element.label() + "[]".repeat(array.rank);
     } else if (this instanceof Span span) {
       return "Span<" + span.element.label() + ">";
+    } else if (this instanceof Tile tile) {
+      return "a tile of " + tile.element.label();
     } else if (this instanceof Struct struct) {
       return struct.isDeferred()
           ? "text or exception"

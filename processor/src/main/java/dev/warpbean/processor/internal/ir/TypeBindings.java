@@ -17,6 +17,8 @@ public final class TypeBindings {
       if (actual.isConcrete() && !actual.isSingleValue()) {
         bindings.putIfAbsent(variable.name(), actual);
       }
+    } else if (declared instanceof Type.Open open && actual instanceof Type.Tile tile) {
+      open.arguments().forEach(element -> match(element, tile.element(), bindings));
     } else if (declared instanceof Type.Array rows && rows.rank() > 1 && actual.isRagged()) {
       match(rows.indexed(), actual.indexed(), bindings);
     } else if (declared.getClass() == actual.getClass()
@@ -35,8 +37,8 @@ public final class TypeBindings {
   }
 
   public static Type withParts(Type type, UnaryOperator<Type> change) {
-    if (type.parts().isEmpty() || type instanceof Type.Union) {
-      // A union's cases are concrete.
+    if (type.parts().isEmpty() || type instanceof Type.Union || type instanceof Type.Tile) {
+      // Their parts are concrete.
       return type;
     }
     List<Type> parts = type.parts().stream().map(change).toList();

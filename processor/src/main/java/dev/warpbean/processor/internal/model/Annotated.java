@@ -14,6 +14,7 @@ import javax.lang.model.element.VariableElement;
 /** One of Warpbean's annotations, read by name because the processor does not load them. */
 public record Annotated(Map<String, Object> values) {
   public static final String KERNEL = "dev.warpbean.GpuKernel";
+  public static final String TILES = "dev.warpbean.GpuTiles";
   public static final String MAP = "dev.warpbean.GpuMap";
   public static final String INDEX = "dev.warpbean.GpuMap.Index";
   public static final String REDUCE = "dev.warpbean.GpuReduce";
@@ -28,7 +29,7 @@ public record Annotated(Map<String, Object> values) {
   private static final int CALL_DEPTH = 64;
 
   /** Those that give a class a launcher. */
-  public static final List<String> LAUNCHED = List.of(KERNEL, MAP, REDUCE);
+  public static final List<String> LAUNCHED = List.of(KERNEL, TILES, MAP, REDUCE);
 
   public static Optional<Annotated> find(Element element, String annotation) {
     for (AnnotationMirror mirror : element.getAnnotationMirrors()) {
@@ -43,6 +44,11 @@ public record Annotated(Map<String, Object> values) {
       }
     }
     return Optional.empty();
+  }
+
+  /** Of a kernel of either kind. */
+  public static Optional<Annotated> kernel(Element method) {
+    return find(method, KERNEL).or(() -> find(method, TILES));
   }
 
   /** What is declared of one of Warpbean's own classes or methods, which may be nothing. */

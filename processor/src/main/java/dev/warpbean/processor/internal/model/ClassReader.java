@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -52,7 +53,7 @@ public final class ClassReader {
         .forEach(method -> patterns.readMap(method).filter(names::claim).ifPresent(maps::add));
     KernelReader reader = new KernelReader(declarations, crossing, patterns, reporter);
     List<Kernel> kernels = new ArrayList<>();
-    for (ExecutableElement method : methods(type, Annotated.KERNEL)) {
+    for (ExecutableElement method : methods(type, Annotated.KERNEL, Annotated.TILES)) {
       int errors = reporter.errors();
       Kernel kernel = reader.read(method);
       if (reporter.errors() == errors && names.claim(kernel)) {
@@ -70,9 +71,11 @@ public final class ClassReader {
         entries);
   }
 
-  private static List<ExecutableElement> methods(TypeElement type, String annotation) {
+  private static List<ExecutableElement> methods(TypeElement type, String... annotations) {
     return ElementFilter.methodsIn(type.getEnclosedElements()).stream()
-        .filter(method -> Annotated.find(method, annotation).isPresent())
+        .filter(
+            method ->
+                Stream.of(annotations).anyMatch(each -> Annotated.find(method, each).isPresent()))
         .toList();
   }
 

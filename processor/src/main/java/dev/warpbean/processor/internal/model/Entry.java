@@ -42,6 +42,7 @@ public record Entry(
   public enum Role {
     KERNEL,
     TEAM,
+    TILES,
     MAP,
     REDUCE,
     REDUCE_COLUMNS,
@@ -49,7 +50,7 @@ public record Entry(
     SCAN;
 
     public boolean isPattern() {
-      return this != KERNEL && this != TEAM;
+      return this != KERNEL && this != TEAM && this != TILES;
     }
 
     /** Whether it is one of the further kernels of a reduction. */
@@ -60,7 +61,7 @@ public record Entry(
     /** The first parameters of its kernels, in the order that manifests have stored. */
     public List<PatternParameter> parameters() {
       return switch (this) {
-        case KERNEL, TEAM -> List.of();
+        case KERNEL, TEAM, TILES -> List.of();
         case MAP -> List.of(RESULT);
         case REDUCE -> List.of(RESULT, IDENTITY, LENGTH, INNER, LAST);
         case REDUCE_COLUMNS -> List.of(RESULT, IDENTITY, LENGTH, INNER, LAST, RUN, SHARE);
@@ -134,14 +135,7 @@ public record Entry(
     if (kernel.reduction() != null) {
       slots.add(Slot.filled("values", kernel.reduction().value().type()));
     }
-    return new Entry(
-        kernel.team() ? Role.TEAM : Role.KERNEL,
-        kernel.label(),
-        slots,
-        kernel,
-        null,
-        kernel.reduction(),
-        null);
+    return new Entry(kernel.role(), kernel.label(), slots, kernel, null, kernel.reduction(), null);
   }
 
   /** The map, and then the kernels of each reduction that it is fused into. */
@@ -255,7 +249,7 @@ public record Entry(
           case REDUCE_COLUMNS -> "_columns";
           case REDUCE_ROWS -> "_rows";
           case SCAN -> "_scan";
-          case KERNEL, TEAM, MAP, REDUCE -> "";
+          case KERNEL, TEAM, TILES, MAP, REDUCE -> "";
         };
   }
 

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param residentBlocks how many blocks must fit on a multiprocessor; 0 for any number
  * @param instance whether it is a method of a record, which is then the first argument
  * @param arguments without the team
- * @param team whether the method's first parameter is a team
  * @param reduction of the values that the teams return, if they do
  */
 public record Kernel(
@@ -31,7 +30,7 @@ public record Kernel(
     Mode mode,
     boolean instance,
     List<Argument> arguments,
-    boolean team,
+    Entry.Role role,
     @Nullable ReduceFunction reduction) {
   /** Something that crosses between the host and a device. */
   public record Parameter(String name, TypeMirror javaType, Type type) implements Argument {
@@ -53,6 +52,11 @@ public record Kernel(
       }
       return type instanceof Type.Span ? ((DeclaredType) plain).getTypeArguments().get(0) : plain;
     }
+  }
+
+  /** Whether the method's first parameter is a team. */
+  public boolean team() {
+    return role == Entry.Role.TEAM;
   }
 
   /** As a launch passes them. */

@@ -16,7 +16,7 @@ import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and checks one {@code @GpuKernel} method. */
+/** Reads and checks one {@code @GpuKernel} or {@code @GpuTiles} method. */
 final class KernelReader {
   private static final String TEAM = "dev.warpbean.device.Team";
 
@@ -36,11 +36,21 @@ final class KernelReader {
   /** The result means nothing if an error was reported. */
   Kernel read(ExecutableElement method) {
     TypeElement owner = Declarations.ownerOf(method);
-    Annotated options = Annotated.find(method, Annotated.KERNEL).orElseThrow();
+    Annotated options = Annotated.kernel(method).orElseThrow();
+    boolean tiles = Annotated.find(method, Annotated.TILES).isPresent();
+    if (tiles && Annotated.find(method, Annotated.KERNEL).isPresent()) {
+      reporter.error(
+          Problem.NOT_IN_TILES,
+          method,
+          "@GpuKernel",
+          "a tile kernel",
+          "Keep one of the two annotations.");
+    }
     boolean instance = !Declarations.has(method, Modifier.STATIC);
     List<? extends VariableElement> declared = method.getParameters();
     boolean team =
-        !declared.isEmpty()
+        !tiles
+            && !declared.isEmpty()
             && declarations.types.asElement(declared.get(0).asType()) instanceof TypeElement first
             && first.getQualifiedName().contentEquals(TEAM);
     ClassReader.privatePart(method)
@@ -65,7 +75,9 @@ final class KernelReader {
           .skip(team ? 1 : 0)
           .forEach(parameter -> crossing.readForKernel(parameter).ifPresent(arguments::add));
     }
-    List<Integer> block = block(options.list("block", Integer.class), team, method);
+    // On the JVM a tile kernel has one thread in each block.
+    List<Integer> block =
+        tiles ? List.of(1, 1, 1) : block(options.list("block", Integer.class), team, method);
     Kernel kernel =
         new Kernel(
             method,
@@ -77,7 +89,7 @@ final class KernelReader {
             options.mode(),
             instance,
             arguments,
-            team,
+            team ? Entry.Role.TEAM : tiles ? Entry.Role.TILES : Entry.Role.KERNEL,
             reduction);
     long bytes =
         Layout.ofSequence(Entry.of(kernel).slots().stream().map(Entry.Slot::type).toList()).bytes();

@@ -162,7 +162,9 @@ public final class TypeMapper {
               Declarations.enumConstants(element).stream()
                   .map(constant -> constant.getSimpleName().toString())
                   .toList());
-    } else if (element.getKind() == ElementKind.INTERFACE || isOrdinaryClass(element)) {
+    } else if (element.getKind() == ElementKind.INTERFACE
+        || isOrdinaryClass(element)
+        || name.equals(Type.Tile.CLASS)) {
       return open(name, type, interfaceDepth);
     }
     return null;

@@ -31,9 +31,11 @@ final class Launches {
     Map<MethodRef, Ranges.Launch> launches = new HashMap<>();
     for (int i = 0; i < entries.size(); i++) {
       MethodRef kernel = program.kernels().get(i);
-      // A pattern's C++ writes arrays of its own.
+      // A pattern's C++ writes arrays of its own, and a tile kernel's loaders write none of what
+      // its workers do.
       boolean seesAllWrites =
           !entries.get(i).role().isPattern()
+              && entries.get(i).role() != Entry.Role.TILES
               && program.applicationsIn(program.reachedFrom(kernel, false)).stream()
                   .noneMatch(apply -> apply.has(Trait.ACQUIRES));
       Needs own = requireNonNull(needs.get(kernel));

@@ -2,6 +2,7 @@ package dev.warpbean.processor.internal.passes;
 
 import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
+import dev.warpbean.processor.internal.diagnostics.Refusal;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.diagnostics.Route;
 import dev.warpbean.processor.internal.ir.Function;
@@ -20,12 +21,17 @@ import dev.warpbean.processor.internal.storage.ArrayFlow;
 import dev.warpbean.processor.internal.storage.ArraySizes;
 import dev.warpbean.processor.internal.storage.Frames;
 import dev.warpbean.processor.internal.storage.SteadyFields;
+import dev.warpbean.processor.internal.tiles.TilePlan;
+import dev.warpbean.processor.internal.tiles.Tiles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The passes, in their order. */
 public final class Passes {
@@ -41,7 +47,8 @@ public final class Passes {
       Map<MethodRef, Needs> needs,
       Map<MethodRef, ArrayFlow.Access> accesses,
       Map<MethodRef, Ranges.Usual> usual,
-      List<ArraySizes.Bound> bounds) {}
+      List<ArraySizes.Bound> bounds,
+      Map<MethodRef, TilePlan> tiles) {}
 
   /** Empty if an error was reported. {@code positions} are those of the kernels' declarations. */
   public static Optional<Result> run(
@@ -64,6 +71,8 @@ public final class Passes {
     Program program = specializer.finish();
     java.util.function.Function<MethodRef, Route> routes = specializer::route;
     IntSupplier ids = specializer::nextId;
+    BiConsumer<Refusal, MethodRef> report =
+        (refusal, function) -> reporter.error(refusal, routes.apply(function));
     // An entry is missing only if javac has found errors in it. And whatever else is wrong with a
     // library that cannot run would only bury the cause.
     if (program.kernels().size() != entries.size() || reporter.errorsInLibraries() > inLibraries) {
@@ -74,16 +83,22 @@ public final class Passes {
     for (int i = 0; i < entries.size(); i++) {
       blocks.put(program.kernels().get(i), entries.get(i).block());
     }
-    ArraySizes.Result sized =
-        ArraySizes.apply(
-            program,
-            blocks,
-            library,
-            ids,
-            (refusal, function) -> reporter.error(refusal, routes.apply(function)));
+    ArraySizes.Result sized = ArraySizes.apply(program, blocks, library, ids, report);
     ArrayFlow flow = ArrayFlow.check(sized.program(), routes, reporter);
     Map<MethodRef, ArrayFlow.Access> accesses = new HashMap<>();
-    program.kernels().forEach(kernel -> accesses.put(kernel, flow.access(kernel)));
+    for (MethodRef kernel : program.kernels()) {
+      accesses.put(kernel, flow.access(kernel));
+    }
+    Map<MethodRef, TilePlan> tiles = Map.of();
+    Set<MethodRef> tileKernels = tileKernels(program, entries);
+    if (!tileKernels.isEmpty() || Tiles.areIn(program)) {
+      if (reporter.errors() > errors) {
+        return Optional.empty();
+      }
+      Tiles.Result lowered = Tiles.apply(sized.program(), tileKernels, flow, ids, report);
+      tiles = lowered.plans();
+      flow = ArrayFlow.check(lowered.program(), routes, reporter);
+    }
     program = Frames.apply(flow, ids);
     Map<MethodRef, Needs> needs = Needs.check(program, entries, routes, reporter);
     LocalArrays.check(program, routes, reporter);
@@ -104,7 +119,7 @@ public final class Passes {
     program =
         after(Sequencer.class, program.map(function -> Sequencer.apply(function, effects, ids)));
     return Optional.of(
-        new Result(program, effects, needs, accesses, ranged.usual(), sized.bounds()));
+        new Result(program, effects, needs, accesses, ranged.usual(), sized.bounds(), tiles));
   }
 
   /** Reports what would stop any kernel from calling {@code function}, where its types tell. */
@@ -116,6 +131,13 @@ public final class Passes {
       specializer.settle(() -> specializer.addEntry(function, Mode.DEFAULT, route));
       ArrayFlow.check(specializer.finish(), specializer::route, reporter);
     }
+  }
+
+  private static Set<MethodRef> tileKernels(Program program, List<Entry> entries) {
+    return IntStream.range(0, entries.size())
+        .filter(i -> entries.get(i).role() == Entry.Role.TILES)
+        .mapToObj(program.kernels()::get)
+        .collect(Collectors.toSet());
   }
 
   private static Specializer specialise(

@@ -6,6 +6,7 @@ import dev.warpbean.processor.internal.ir.Nodes;
 import dev.warpbean.processor.internal.ir.Program;
 import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Trait;
+import dev.warpbean.processor.internal.ir.Type;
 import java.util.List;
 import java.util.Map;
 
@@ -18,6 +19,7 @@ import java.util.Map;
  * @param listens whether it may see what another thread does, or fails to do
  * @param checks whether it has a check
  * @param loops whether it has a loop
+ * @param tiles whether it works on tiles, where each operation stands for hundreds
  */
 record CodeSummary(
     double operations,
@@ -25,8 +27,10 @@ record CodeSummary(
     boolean waits,
     boolean listens,
     boolean checks,
-    boolean loops) {
-  private static final CodeSummary NOTHING = new CodeSummary(0, 0, false, false, false, false);
+    boolean loops,
+    boolean tiles) {
+  private static final CodeSummary NOTHING =
+      new CodeSummary(0, 0, false, false, false, false, false);
 
   /** A loop this large spends little of its time on checks, and much of nvcc's. */
   private static final int MOST_OPERATIONS = 5000;
@@ -38,18 +42,20 @@ record CodeSummary(
     boolean waits = false;
     boolean listens = false;
     boolean checks = false;
+    boolean tiles = false;
     Nodes nodes = Nodes.in(code);
     boolean loops = !nodes.ofKind(Stmt.Loop.class).isEmpty();
     for (Expr.Apply apply : nodes.applications()) {
       CodeSummary inner = Program.callee(apply.op()).map(callees::get).orElse(NOTHING);
       listens |= inner.listens || listens(apply);
       loops |= inner.loops;
+      tiles |= inner.tiles || apply.type() instanceof Type.Tile;
       checks |= inner.checks || apply.checked();
       operations += 1 + inner.operations;
       fallible += inner.fallible + (apply.has(Trait.CAN_FAULT) ? 1 : 0);
       waits |= inner.waits || apply.has(Trait.WAITS);
     }
-    return new CodeSummary(operations, fallible, waits, listens, checks, loops);
+    return new CodeSummary(operations, fallible, waits, listens, checks, loops, tiles);
   }
 
   /** A recursion counts as a loop with checks. */
@@ -59,7 +65,8 @@ record CodeSummary(
             .flatMap(ref -> program.function(ref).body().stream())
             .toList();
     CodeSummary once = of(reached, Map.of());
-    return new CodeSummary(once.operations, once.fallible, once.waits, once.listens, true, true);
+    return new CodeSummary(
+        once.operations, once.fallible, once.waits, once.listens, true, true, once.tiles);
   }
 
   static boolean listens(Expr.Apply apply) {
@@ -67,6 +74,6 @@ record CodeSummary(
   }
 
   boolean isTooLargeToVersion() {
-    return operations > MOST_OPERATIONS;
+    return tiles || operations > MOST_OPERATIONS;
   }
 }

@@ -75,6 +75,31 @@ final class CallResolver {
     return called(instantiate(generic, Map.of(), apply, generic.ref().label()), apply);
   }
 
+  /** What {@code function} gives for such arguments. */
+  Type resultOf(MethodRef method, Expr function, List<Type> parameters, Pos pos) {
+    return target(method, callOf(method, function, parameters, Type.Open.OBJECT, pos))
+        .map(Function::result)
+        .orElse(Type.Open.INVALID);
+  }
+
+  private static Expr.Apply callOf(
+      MethodRef method, Expr function, List<Type> parameters, Type result, Pos pos) {
+    List<Expr> arguments = new ArrayList<>(List.of(function));
+    parameters.forEach(type -> arguments.add(Expr.zero(type)));
+    return new Expr.Apply(new Op.Dispatch(method, List.of()), arguments, result, pos);
+  }
+
+  private Optional<Function> target(MethodRef method, Expr.Apply call) {
+    return call.operand(0).type() instanceof Type.Struct
+        ? dispatch(method, List.of(), call)
+        : instantiate(
+            adapter(
+                method, call, call.type() == Type.Primitive.VOID ? call.type() : Type.Open.OBJECT),
+            Map.of(),
+            call,
+            "a lambda");
+  }
+
   /** If its intrinsic {@code exchanges} values between threads, its types are not fixed by C++. */
   Expr callback(Op.Callback callback, Expr.Apply apply, boolean exchanges) {
     Pos pos = apply.pos();
@@ -82,20 +107,9 @@ final class CallResolver {
         exchanges ? caller::exchanged : (declared, value) -> caller.concrete(declared);
     List<Type> parameters =
         callback.parameters().stream().map(type -> inCpp.apply(type, Type.Union.NEVER)).toList();
-    List<Expr> arguments = new ArrayList<>(apply.operands());
-    parameters.forEach(type -> arguments.add(Expr.zero(type)));
-    Expr.Apply call = apply.withOperands(arguments);
-    Optional<Function> target =
-        apply.operand(0).type() instanceof Type.Struct
-            ? dispatch(callback.method(), List.of(), call)
-            : instantiate(
-                adapter(
-                    callback.method(),
-                    call,
-                    apply.type() == Type.Primitive.VOID ? apply.type() : Type.Open.OBJECT),
-                Map.of(),
-                call,
-                "a lambda");
+    Expr.Apply call = callOf(callback.method(), apply.operand(0), parameters, apply.type(), pos);
+    Optional<Function> target = target(callback.method(), call);
+
     if (target.isEmpty() || target.get().result().equals(Type.Open.INVALID)) {
       return Expr.INVALID;
     }

@@ -209,7 +209,7 @@ public final class EntryFunctions {
                   + ", "
                   + values()
                   + ")";
-          case KERNEL, TEAM -> throw new IllegalArgumentException(entry.label());
+          case KERNEL, TEAM, TILES -> throw new IllegalArgumentException(entry.label());
         };
     String header =
         switch (entry.role()) {

@@ -42,6 +42,8 @@ final class Hierarchy {
       return TypeMapper.boxOf(primitive);
     } else if (type instanceof Type.Span) {
       return Builtins.DEVICE_PACKAGE + "Span";
+    } else if (type instanceof Type.Tile) {
+      return Type.Tile.CLASS;
     } else if (type.isClassObject()) {
       return Class.class.getName();
     }

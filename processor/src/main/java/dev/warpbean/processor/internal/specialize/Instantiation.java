@@ -258,7 +258,8 @@ final class Instantiation extends Rewriter {
                 : Operations.struct(
                     specializer.closureType(lambda, bindings), captures, lambda.body().pos());
           } else if (generic instanceof Expr.Apply call
-              && call.op() instanceof Op.Builtin builtin) {
+              && call.op() instanceof Op.Builtin builtin
+              && !builtin.method().owner().equals(Type.Tile.CLASS)) {
             return expr(
                 specializer
                     .builtins

@@ -49,6 +49,8 @@ final class Operations {
       return new HostCallExpander(in, call, pos).expand(apply.operands());
     } else if (op instanceof Op.Intrinsic intrinsic) {
       return new BoundCalls(in).of(intrinsic, apply, declared);
+    } else if (op instanceof Op.Builtin ofTile) {
+      return new TileCalls(in, ofTile.method(), apply.pos()).of(apply.operands());
     } else if (op instanceof Op.OnReferences operation) {
       return onReferences(operation, apply);
     } else if (op instanceof Op.Field field) {

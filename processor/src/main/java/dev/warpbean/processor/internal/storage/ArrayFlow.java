@@ -66,6 +66,7 @@ public final class ArrayFlow {
     CHOICE,
     NULL_TEST,
     ATOMIC,
+    TILE,
     CHILD
   }
 
@@ -103,6 +104,34 @@ public final class ArrayFlow {
         parameters(kernel, Use.WRITE, Use.IDENTITY),
         parameters(kernel, Use.UPDATE, Use.IDENTITY),
         parameters(kernel, Use.NULL_TEST));
+  }
+
+  /** Whether it may change an array or an object that it has not made itself. */
+  public boolean changesWhatItIsGiven(MethodRef function) {
+    return needsOf(of(function)).keySet().stream()
+        .anyMatch(
+            need ->
+                (need.use == Use.WRITE || need.use == Use.UPDATE)
+                    && !(need.origin instanceof Made));
+  }
+
+  /**
+   * Whether a value may lead to one of an entry's own parameters.
+   *
+   * @param way the calls from the value's function out to the entry, each with the function that
+   *     makes it
+   */
+  public boolean comesFromEntry(
+      MethodRef function, Expr value, List<Map.Entry<MethodRef, Expr.Apply>> way) {
+    List<Origin> origins = of(function).origins(value);
+    for (Map.Entry<MethodRef, Expr.Apply> call : way) {
+      origins =
+          origins.stream()
+              .filter(origin -> !(origin instanceof Made))
+              .flatMap(origin -> of(call.getKey()).here(origin, call.getValue()).stream())
+              .toList();
+    }
+    return origins.stream().anyMatch(origin -> !(origin instanceof Made));
   }
 
   private Set<Integer> parameters(MethodRef kernel, Use... uses) {
@@ -170,6 +199,8 @@ public final class ArrayFlow {
       need.accept(Use.NULL_TEST, operands.get(0));
     } else if (apply.has(Trait.ATOMIC)) {
       need.accept(Use.ATOMIC, operands.get(0));
+    } else if (op instanceof Op.Tiled && !op.traits().isEmpty()) {
+      need.accept(Use.TILE, operands.get(0));
     }
     Program.callee(op).ifPresent(callee -> calls(in, of(callee), apply));
   }
@@ -212,6 +243,8 @@ public final class ArrayFlow {
       return Optional.of(Problem.TABLE_WRITE.at(pos, table.field().label()));
     } else if (use == Use.ATOMIC && made.isLocal()) {
       return Optional.of(Problem.LOCAL_ATOMIC.at(pos));
+    } else if (use == Use.TILE && made.isLocal()) {
+      return Optional.of(Problem.TILE_ARRAY.at(pos, "its elements on a thread's stack"));
     } else if (use == Use.CHILD && !(array instanceof Op.Table || array instanceof Op.Static)) {
       return Optional.of(
           Problem.CHILD_ARRAY.at(

@@ -29,8 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Gives each {@link Op.SizedArray} its sizes, or room for the most that they can be. A function is
- * copied for each set of sizes that its calls lead to.
+ * Gives each {@link Op.SizedArray} its sizes, or room for the most that they can be, and each tile
+ * its shape. A function is copied for each set of sizes that its calls lead to.
  */
 public final class ArraySizes {
   private static final String HEADER = "warpbean/arrays.cuh";
@@ -92,7 +92,7 @@ public final class ArraySizes {
 
   private static boolean hasSizes(Program program, Set<MethodRef> functions) {
     return program.applicationsIn(functions).stream()
-        .anyMatch(apply -> apply.op() instanceof Op.SizedArray);
+        .anyMatch(apply -> apply.op() instanceof Op.SizedArray || apply.op() instanceof Op.Tiled);
   }
 
   private Program withCopies() {
@@ -146,6 +146,7 @@ public final class ArraySizes {
 
   private final class Sizing extends Rewriter {
     private final KnownValues.Call call;
+    private boolean lacksShape;
 
     Sizing(KnownValues.Call call) {
       this.call = call;
@@ -156,6 +157,8 @@ public final class ArraySizes {
       Expr expr = super.expr(old);
       if (!(old instanceof Expr.Apply at && expr instanceof Expr.Apply apply)) {
         return expr;
+      } else if (at.op() instanceof Op.Tiled tiled) {
+        return shaped(tiled, apply, at.operands().stream().map(call::of).toList());
       } else if (at.op() instanceof Op.SizedArray array) {
         List<Known> sizes =
             at.operands().stream()
@@ -178,6 +181,19 @@ public final class ArraySizes {
                           ? new Op.Callback(target, callback.parameters())
                           : new Op.Call(target, List.of())))
           .orElse(apply);
+    }
+
+    /** All that is made from a tile of unknown shape has one too, so only the first is reported. */
+    private Expr shaped(Op.Tiled op, Expr.Apply apply, List<Known> operands) {
+      try {
+        return TileShapes.sized(op, apply, operands, new Temporaries(ids, apply.pos()));
+      } catch (Refusal refusal) {
+        if (!lacksShape) {
+          report.accept(refusal, call.function.ref());
+        }
+        lacksShape = true;
+        return apply;
+      }
     }
 
     private Expr sized(Op.SizedArray array, Expr.Apply apply, List<Known> known) {
@@ -259,7 +275,7 @@ public final class ArraySizes {
   }
 
   /** The length stands between {@code before} and {@code after} in the message. */
-  private static Stmt unless(
+  static Stmt unless(
       Expr length,
       Op.Binary relation,
       int limit,

@@ -236,6 +236,8 @@ final class KnownValues {
       List<Known> operands = apply.operands().stream().map(this::of).toList();
       if (op instanceof Op.SizedArray array) {
         return new Known.Parts(operands.stream().map(size -> bounded(size, array.most())).toList());
+      } else if (op instanceof Op.Tiled tiled) {
+        return TileShapes.result(tiled.operation(), operands);
       } else if (op == Op.Simple.NEW_STRUCT) {
         return new Known.Parts(operands);
       } else if (op instanceof Op.Variant variant) {

@@ -210,7 +210,7 @@ class Thread {
     poll();
     until_look_ -= weight;
     if (__builtin_expect(until_look_ < 0, 0)) {
-      if (launch_failed()) exit_thread();
+      if (!departure_ && launch_failed()) exit_thread();
       until_look_ = BETWEEN_LOOKS;
     }
   }
@@ -239,6 +239,18 @@ class Thread {
 
   WB_INLINE bool asserts() const { return launch.asserts != 0; }
 
+  // Before a tile kernel's loader ends, since another block may get its shared memory.
+  static WB_INLINE void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+  }
+
+ protected:
+  // A tile kernel's threads wait in ways that no exit ends. So one that fails sets this, and none leaves for another block's fault.
+  volatile u32* departure_ = nullptr;
+  bool reports_ = true;
+
  private:
   // A word, since nvcc packs and unpacks a bool that branches set.
   mutable u32 failed_ = 0;
@@ -259,6 +271,8 @@ class Thread {
 
   template <class... Words>
   [[noreturn]] WB_INLINE void send(int site, Words... words) const {
+    if (!reports_) finish_copies(), exit_thread();
+    if (departure_) *departure_ = 1;
     report(launch, site, element_, words...);
   }
 };

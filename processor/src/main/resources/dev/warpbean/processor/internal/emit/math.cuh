@@ -237,6 +237,11 @@ WB_INLINE float pow(float x, float y) {
 }
 
 #ifdef __NVCC__
+WB_INLINE float approximate_exp2(float x) {
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
 WB_INLINE float approximate_sqrt(float x) {
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
   return x;

@@ -66,7 +66,9 @@ record CudaFunction(
             sharedBytes,
             Math.max(ownBytes, usual == null ? 0 : usual.version.resources.localBytes()),
             driver.attribute(function, Driver.FunctionAttribute.CONSTANT_BYTES),
-            driver.attribute(function, Driver.FunctionAttribute.MAX_BLOCK_SIZE));
+            spec.tiles() != null
+                ? spec.tiles().threads()
+                : driver.attribute(function, Driver.FunctionAttribute.MAX_BLOCK_SIZE));
     return new CudaFunction(
         driver,
         function,

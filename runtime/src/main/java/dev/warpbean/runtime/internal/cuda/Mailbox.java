@@ -58,13 +58,15 @@ final class Mailbox {
     PrimitiveType.LONG.decode(
         bytes, at + Structs.REPORT_VALUES, values, 0, Structs.MOST_REPORT_VALUES);
     Throwable cause = kernel.site(bytes.getInt(at + Structs.REPORT_SITE)).exception(values);
-    return new Fault(
-        base.failure(bytes.getLong(at + Structs.REPORT_TICKET)),
-        kernel.spec().name(),
-        dim3(at + Structs.REPORT_BLOCK),
-        dim3(at + Structs.REPORT_THREAD),
-        element,
-        cause);
+    long ticket = base.failure(bytes.getLong(at + Structs.REPORT_TICKET));
+    String name = kernel.spec().name();
+    Dim3 block = dim3(at + Structs.REPORT_BLOCK);
+    if (kernel.spec().tiles() != null) {
+      // Its blocks run in an order of their own, and give their x and y in place of an element.
+      Dim3 own = new Dim3((int) element, (int) (element >> Integer.SIZE), block.z());
+      return new Fault(ticket, name, own, new Dim3(0, 0, 0), Fault.NO_ELEMENT, cause);
+    }
+    return new Fault(ticket, name, block, dim3(at + Structs.REPORT_THREAD), element, cause);
   }
 
   private Dim3 dim3(int at) {

@@ -49,7 +49,7 @@ record JvmKernel(
       Object[] values = java.values();
       GridRun grid =
           switch (spec.role()) {
-            case KERNEL, TEAM, HAND_WRITTEN -> grid(shape, java, values, settings);
+            case KERNEL, TEAM, TILES, HAND_WRITTEN -> grid(shape, java, values, settings);
             case MAP -> JvmPatterns.map(limited(settings), values).asGrid(carriers(), seed);
             case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS ->
                 JvmPatterns.reduce(limited(settings), values).asGrid(carriers(), seed);

@@ -54,7 +54,7 @@ final class JvmPatterns {
   static boolean takesView(JvmKernel kernel, int parameter) {
     KernelSpec.Role role = kernel.spec().role();
     return switch (role) {
-      case KERNEL, TEAM, HAND_WRITTEN -> false;
+      case KERNEL, TEAM, TILES, HAND_WRITTEN -> false;
       case MAP -> parameter == role.indexOf(RESULT);
       case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS ->
           parameter == role.indexOf(RESULT) || isPlainReduction(kernel);

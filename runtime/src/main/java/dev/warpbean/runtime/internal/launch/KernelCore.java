@@ -73,7 +73,9 @@ public final class KernelCore {
 
   private int chooseBlockSize(int launchSharedBytes) {
     Dim3 declared = spec.block();
-    if (declared != null) {
+    if (spec.tiles() != null) {
+      return resources().maxBlockSize();
+    } else if (declared != null) {
       return declared.x() * declared.y() * declared.z();
     }
     int best = BLOCK_SIZES[0];

@@ -5,6 +5,7 @@ import static dev.warpbean.runtime.internal.data.Sizes.toCover;
 import dev.warpbean.device.Warp;
 import dev.warpbean.runtime.Dim3;
 import dev.warpbean.runtime.internal.backend.Geometry;
+import dev.warpbean.runtime.internal.manifest.TileBlock;
 
 /**
  * Turns a {@link LaunchRequest} into a grid and a block, or refuses it. The same for both backends.
@@ -18,12 +19,42 @@ final class LaunchRules {
 
   /** Fills {@code shape}; allocates nothing unless it refuses. */
   static void resolve(LaunchRequest launch, KernelCore kernel, Geometry shape) {
+    TileBlock tiles = kernel.spec.tiles();
+    if (tiles != null) {
+      resolveTiles(launch, kernel, tiles, shape);
+      return;
+    }
     checkSharedMemory(launch, kernel);
     shape.sharedBytes = launch.sharedBytes();
     shape.cooperative = launch.cooperative();
     resolveBlock(launch, kernel, shape);
     resolveGrid(launch, kernel, shape);
     checkCooperation(kernel, shape);
+  }
+
+  private static void resolveTiles(
+      LaunchRequest launch, KernelCore kernel, TileBlock tiles, Geometry shape) {
+    if (launch.unit() != LaunchRequest.Unit.BLOCKS
+        || launch.block() != null
+        || launch.sharedBytes() > 0
+        || launch.cooperative()) {
+      throw refusal(
+          kernel,
+          "the build has chosen a tile kernel's threads and shared memory. Give it only a"
+              + " Launch.grid(…)");
+    } else if (tiles.leastSharedBytes() > kernel.maxLaunchSharedBytes()) {
+      throw refusal(
+          kernel,
+          "its tiles need "
+              + tiles.leastSharedBytes()
+              + " bytes of shared memory, but at most "
+              + kernel.maxLaunchSharedBytes()
+              + " fit in a block of this device. Use smaller tiles");
+    }
+    shape.sharedBytes = Math.min(tiles.sharedBytes(), kernel.maxLaunchSharedBytes());
+    shape.cooperative = false;
+    shape.setBlock(kernel.resources().maxBlockSize(), 1, 1);
+    resolveGrid(launch, kernel, shape);
   }
 
   private static void checkSharedMemory(LaunchRequest launch, KernelCore kernel) {

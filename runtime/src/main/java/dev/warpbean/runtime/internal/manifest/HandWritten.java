@@ -32,6 +32,7 @@ public record HandWritten(
         0,
         -1,
         ThreadLimits.NONE,
+        null,
         arguments.stream().map(Argument::parameter).toList());
   }
 }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param tile the elements that a pattern's block takes at once; for a reduction of columns, the
  *     most that a thread takes
  * @param reducer the first kernel of the reduction that takes this one's partial results; or -1
+ * @param tiles only for a tile kernel
  */
 public record KernelSpec(
     String name,
@@ -40,11 +41,13 @@ public record KernelSpec(
     int tile,
     int reducer,
     ThreadLimits limits,
+    @Nullable TileBlock tiles,
     List<ParameterSpec> parameters) {
   /** What the kernel is, and which parameters it has before those of the user's method. */
   public enum Role {
     KERNEL,
     TEAM,
+    TILES,
     MAP(RESULT),
     REDUCE(RESULT, IDENTITY, LENGTH, INNER, LAST),
     /** What format 1 has in place of the next two. */
@@ -134,6 +137,7 @@ public record KernelSpec(
         entries.has("tile") ? entries.number("tile") : 0,
         entries.has("reducer") ? entries.number("reducer") : -1,
         ThreadLimits.read(entries),
+        role == Role.TILES ? TileBlock.read(entries) : null,
         parameters);
   }
 }
