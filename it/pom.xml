@@ -58,6 +58,12 @@
       <version>0.28.4</version>
       <scope>test</scope>
     </dependency>
+    <!-- For the Llama example's files. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+    </dependency>
     <!-- Ordinary jars that kernels call: the first for an example, the rest in tests. -->
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -45,19 +45,29 @@ BASELINE(replays, int count, jboolean waits) {
   return cudaGetLastError();
 }
 
-// Loaded here, so that building needs no cuBLAS. By default it computes in FP32, not TF32.
-BASELINE(sgemm, const float* a, const float* b, float* c, int n) {
+// Loaded here, so that building needs no cuBLAS. Its matrices are by columns, so the factors change places.
+template <class... Rest>
+static int multiply(const char* name, cudaStream_t stream, int n, Rest... rest) {
   static void* library = dlopen(("libcublas.so." + std::to_string(CUDART_VERSION / 1000)).c_str(), RTLD_NOW);
   if (!library) return -1;
   static auto create = (int (*)(void**)) dlsym(library, "cublasCreate_v2");
   static auto set_stream = (int (*)(void*, cudaStream_t)) dlsym(library, "cublasSetStream_v2");
-  static auto multiply = (int (*)(void*, int, int, int, int, int, const float*, const float*, int, const float*, int, const float*, float*, int)) dlsym(library, "cublasSgemm_v2");
+  static auto function = (int (*)(void*, int, int, int, int, int, Rest...)) dlsym(library, name);
   static void* handle;
-  const float one = 1, zero = 0;
   if (int error = handle ? 0 : create(&handle)) return error;
   if (int error = set_stream(handle, stream)) return error;
-  // Its matrices are by columns, so the factors change places.
-  return multiply(handle, 0, 0, n, n, n, &one, b, n, a, n, &zero, c, n);
+  return function(handle, 0, 0, n, n, n, rest...);
+}
+
+static const float ONE = 1, ZERO = 0;
+
+// By default it computes in FP32, not TF32.
+BASELINE(sgemm, const float* a, const float* b, float* c, int n) { return multiply("cublasSgemm_v2", stream, n, &ONE, b, n, a, n, &ZERO, c, n); }
+
+BASELINE(halfGemm, const void* a, const void* b, float* c, int n, jboolean bfloat16) {
+  constexpr int COMPUTE_32F = 68, DEFAULT_ALGORITHM = -1;
+  cudaDataType type = bfloat16 ? CUDA_R_16BF : CUDA_R_16F;
+  return multiply("cublasGemmEx", stream, n, &ONE, b, type, n, a, type, n, &ZERO, c, CUDA_R_32F, n, COMPUTE_32F, DEFAULT_ALGORITHM);
 }
 
 BASELINE(sum, const float* x, float* out, int n, void* scratch, size_t bytes) {

@@ -44,6 +44,9 @@ final class Baselines {
 
   static native int sgemm(long stream, long a, long b, long c, int n);
 
+  /** Of fp16 or bf16, to floats. */
+  static native int halfGemm(long stream, long a, long b, long c, int n, boolean bfloat16);
+
   /** Launches a saxpy {@code count} times, and if asked waits after each. */
   static native int launches(long stream, long x, long y, int length, int count, boolean waits);
 

@@ -16,6 +16,7 @@ public final class Benchmark {
   private final Results results = new Results();
   private final Path library;
   private @Nullable Device gpu;
+  private @Nullable Torch torch;
 
   /** What the command line can name: alone, or with the rest of its part. */
   private record Step(String part, String name, Runnable work) {}
@@ -26,7 +27,8 @@ public final class Benchmark {
 
   /**
    * Takes the library that was built from {@code baselines.cu}, the JSON file, and the parts, sets
-   * or cases to run. With none it runs all but {@code javac}, which needs a JDK and no GPU.
+   * or cases to run. With none it runs all but {@code javac}, which needs a JDK and no GPU, and
+   * {@code torch}, which needs PyTorch.
    */
   public static void main(String[] args) throws IOException {
     Benchmark benchmark = new Benchmark(Path.of(args[0]).toAbsolutePath());
@@ -61,7 +63,7 @@ public final class Benchmark {
         .filter(
             step ->
                 words.isEmpty()
-                    ? !step.part.equals("javac")
+                    ? !step.part.equals("javac") && !step.part.equals("torch")
                     : words.contains(step.part) || words.contains(step.name))
         .toList();
   }
@@ -81,6 +83,13 @@ public final class Benchmark {
     parts.put("javac", () -> ProcessCases.javac(results));
     List<Step> steps = new ArrayList<>();
     parts.forEach((name, work) -> steps.add(new Step(name, name, work)));
+    steps.add(
+        new Step("tiles", "tile-products", onGpu(contest -> new TileCases(contest).products())));
+    steps.add(new Step("tiles", "tile-rows", onGpu(contest -> new TileCases(contest).rows())));
+    steps.add(
+        new Step(
+            "torch", "attention", onGpu(contest -> new TileCases(contest).attention(torch()))));
+    steps.add(new Step("torch", "llama", onGpu(contest -> LlamaCases.run(contest, torch()))));
     steps.add(new Step("jvm", "jvm-loops", () -> JvmCases.againstLoops(results)));
     steps.add(new Step("jvm", "jvm-waits", () -> JvmWaitCases.run(results)));
     steps.add(new Step("jvm", "jvm-start", () -> ProcessCases.jvmStart(results)));
@@ -97,6 +106,13 @@ public final class Benchmark {
     return steps;
   }
 
+  private Torch torch() {
+    if (torch == null) {
+      torch = new Torch(library.resolveSibling("torch-rivals.py"));
+    }
+    return torch;
+  }
+
   private Runnable onGpu(Consumer<Contest> work) {
     return () -> {
       if (gpu == null) {
@@ -110,6 +126,9 @@ public final class Benchmark {
   }
 
   private void report(Path json, List<String> failed) throws IOException {
+    if (torch != null) {
+      torch.close();
+    }
     try (Device opened = gpu) {
       String card = opened == null ? "none" : opened.name();
       System.out.println("GPU: " + card + "; JDK " + Runtime.version() + "\n" + results.table());

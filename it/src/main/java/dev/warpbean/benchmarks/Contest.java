@@ -75,6 +75,13 @@ final class Contest implements AutoCloseable {
     results.add(group, label, millis[0], rivalName, millis[1], "ms");
   }
 
+  /** For a rival in another process, which gives its own milliseconds. */
+  void timeAgainst(
+      Group group, Label label, Runnable ours, String rivalName, DoubleSupplier rival) {
+    double[] millis = Samples.medians(WARM_UPS, RUNS, sampler(ours), rival);
+    results.add(group, label, millis[0], rivalName, millis[1], "ms");
+  }
+
   private double[] time(Runnable... contenders) {
     return Samples.medians(
         WARM_UPS,
@@ -88,7 +95,7 @@ final class Contest implements AutoCloseable {
   }
 
   /** An untimed call goes first, so that the GPU is not timed while it waits for the host. */
-  private double sample(Runnable work, int calls) {
+  double sample(Runnable work, int calls) {
     work.run();
     try (Event start = stream.record()) {
       for (int i = 0; i < calls; i++) {

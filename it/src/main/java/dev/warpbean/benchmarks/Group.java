@@ -13,6 +13,8 @@ enum Group {
   OBJECTS("Classes, sealed types and recursion", Kind.SPEED),
   BROADCASTS("Maps with a broadcast row", Kind.SPEED),
   LIBRARIES("Against libraries", Kind.SPEED),
+  TILES("Tiles", Kind.SPEED),
+  LLAMA("Llama 3.2 1B's shapes", Kind.SPEED),
   AXES("Sums along an axis", Kind.SPEED),
   FUSED_AXES("Sums along an axis, fused with a broadcast row", Kind.SPEED),
   HOST("On the host", Kind.COST),

@@ -16,7 +16,6 @@ public final class Attention {
   /** The queries that a block takes, and the keys that it takes at a time. */
   public static final int STEP = 128;
 
-  private static final int WIDTH = 128;
   private static final float LOG2_E = 1.442695f;
 
   private Attention() {}
@@ -25,15 +24,24 @@ public final class Attention {
   @GpuTiles(math = MathMode.FAST)
   public static void attend(
       BFloat16[][][] q, BFloat16[][][] k, BFloat16[][][] v, BFloat16[][][] out) {
-    // The last queries have the most keys, so they start first.
-    int head = BlockIdx.y(), row = (GridDim.x() - 1 - BlockIdx.x()) * STEP;
-    float scale = LOG2_E * FloatMath.rsqrt(q[head][0].length);
-    var queries = Tile.load(q[head], row, 0, STEP, WIDTH);
-    var sum = Tile.floats(STEP, WIDTH);
+    int head = BlockIdx.y(), row = firstQuery();
+    causal(q[head], k[head], v[head], row, 128).store(out[head], row, 0);
+  }
+
+  /** The last queries have the most keys, so their blocks start first. */
+  public static int firstQuery() {
+    return (GridDim.x() - 1 - BlockIdx.x()) * STEP;
+  }
+
+  public static Tile<Float> causal(
+      BFloat16[][] q, BFloat16[][] k, BFloat16[][] v, int row, int width) {
+    float scale = LOG2_E * FloatMath.rsqrt(q[0].length);
+    var queries = Tile.load(q, row, 0, STEP, width);
+    var sum = Tile.floats(STEP, width);
     var total = Tile.floats(STEP, 1);
     var most = total.map(zero -> Float.NEGATIVE_INFINITY);
     for (int key = 0; key <= row; key += STEP) {
-      var keys = Tile.load(k[head], key, 0, STEP, WIDTH);
+      var keys = Tile.load(k, key, 0, STEP, width);
       var scores = queries.matmul(keys.transpose(), Tile.floats(STEP, STEP));
       if (key == row) {
         scores = scores.mapIndexed((s, r, c) -> c <= r ? s : Float.NEGATIVE_INFINITY);
@@ -42,11 +50,11 @@ public final class Attention {
       var weights = scores.map(newMost, (s, m) -> FloatMath.exp2(s * scale - m));
       var fade = most.map(newMost, (old, m) -> FloatMath.exp2(old - m));
       total = total.map(fade, (t, f) -> t * f).map(weights.reduceRows(Float::sum), Float::sum);
-      var values = Tile.load(v[head], key, 0, STEP, WIDTH);
+      var values = Tile.load(v, key, 0, STEP, width);
       sum = weights.toBFloat16s().matmul(values, sum.map(fade, (s, f) -> s * f));
       most = newMost;
     }
-    sum.map(total, (s, t) -> s / t).store(out[head], row, 0);
+    return sum.map(total, (s, t) -> s / t);
   }
 
   public static void main(String[] args) {

@@ -62,14 +62,16 @@ record Subject(
   }
 
   String source() {
-    return members
-        + head()
-        + (waiter.isEmpty()
-            ? ""
-            : "if (GlobalIdx.x() == (who ^ 1)) {\n" + String.join("\n", waiter) + "\n}\n")
-        + "if (GlobalIdx.x() != who) return;\n"
-        + String.join("\n", body)
-        + "\n}\n";
+    // A waiter comes last, since a warp may finish a bounded loop before its other threads go on.
+    String own =
+        waiter.isEmpty()
+            ? "if (GlobalIdx.x() != who) return;\n" + String.join("\n", body)
+            : "if (GlobalIdx.x() == who) {\n"
+                + String.join("\n", body)
+                + "\n}\nif (GlobalIdx.x() == (who ^ 1)) {\n"
+                + String.join("\n", waiter)
+                + "\n}";
+    return members + head() + own + "\n}\n";
   }
 
   Subject with(List<Input> others) {

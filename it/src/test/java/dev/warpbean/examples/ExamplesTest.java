@@ -58,7 +58,9 @@ class ExamplesTest {
     "OptionPrice, price the option at 10",
     "Histogram, bytes are 128",
     "Risk, value at risk",
-    "Batches, 20 batches"
+    "Batches, 20 batches",
+    "Layer, within their bound",
+    "Attention, agrees with plain Java"
   })
   void anExampleRuns(String name, String printed) throws Exception {
     assertThat(Tools.runJava("dev.warpbean.examples." + name))

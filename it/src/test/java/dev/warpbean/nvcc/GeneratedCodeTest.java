@@ -127,6 +127,49 @@ class GeneratedCodeTest {
         .doesNotContain(".local");
   }
 
+  @Test
+  void productsOfTilesRunOnEachCardsTensorCores() throws Exception {
+    ptx(
+        """
+        @GpuTiles static void k(Half[][] a, byte[][] b, float[][] c, int[][] d, int n) {
+          var sum = Tile.floats(128, 32);
+          for (int k = 0; k < n; k += 16) {
+            sum = Tile.load(a, 0, k, 128, 16).matmul(Tile.load(a, k, 0, 16, 32), sum);
+          }
+          sum = sum.toBFloat16s().matmul(Tile.load(c, 0, 0, 32, 32).toBFloat16s(), sum);
+          sum.matmulTf32(Tile.load(c, 0, 0, 32, 32), sum).store(c, 0, 0);
+          Tile.load(b, 0, 0, 64, 32).matmul(Tile.load(b, 0, 0, 32, 16), Tile.ints(64, 16)).store(d, 0, 0);
+        }
+        """);
+    Tools.buildFatbins(folder, "sm_80,sm_90");
+    assertThat(builtPtx("80"))
+        .contains(
+            "cp.async",
+            "mma.sync.aligned.m16n8k16.row.col.f32.f16",
+            "f32.bf16",
+            "f32.tf32",
+            "s32.s8")
+        .doesNotContain("wgmma");
+    assertThat(builtPtx("90a"))
+        .contains(
+            "cp.async",
+            "m64n32k16.f32.f16",
+            "m64n32k16.f32.bf16",
+            "m64n32k8.f32.tf32",
+            "m64n16k32.s32.s8")
+        .doesNotContain("mma.sync", ".local");
+  }
+
+  private String builtPtx(String architecture) throws Exception {
+    try (var files = Files.walk(folder.resolve("cache"))) {
+      return Files.readString(
+          files
+              .filter(file -> file.toString().endsWith(architecture + ".ptx"))
+              .findAny()
+              .orElseThrow());
+    }
+  }
+
   /** Outside the loop it would also run for an index that the test keeps from it. */
   @Test
   void aLoadStaysBehindTheTestThatGuardsIt() throws Exception {
@@ -135,7 +178,7 @@ class GeneratedCodeTest {
             """
             @GpuKernel static void k(int[] values, int index, int[] out) {
               for (@Unroll(1) int i = 0; i < out.length; i++) {
-                out[i] = out[i] == 77 ? values[index] : 0;
+                out[i] = out[i] == 77 ? Int4.load(values, index).x() : 0;
               }
             }
             """);

@@ -24,7 +24,7 @@ class IntrinsicsTest {
   /** The front end translates these itself, because they need constants or a new kernel. */
   private static final Pattern BUILT_IN =
       Pattern.compile(
-          "Shared\\..*|Span\\..*|FloatUnaryOperator\\..*|PrefixConsumer\\..*|ChildLaunch\\.run");
+          "Shared\\..*|Span\\..*|Tile\\..*|FloatUnaryOperator\\..*|PrefixConsumer\\..*|ChildLaunch\\.run");
 
   @Test
   void everyPublicMethodOfTheDevicePackageIsBound() {

@@ -159,11 +159,15 @@ class RangesTest {
 
   @Test
   void loadsAreReadOnlyWhereNoWriteCanReachThem() throws IOException {
-    String copy = "for (int i = 0; i < n; i++) a[i] = b[i] + places[i];";
+    String copy =
+        "for (int i = 0; i < n; i++) a[i] = Float4.load(b, 4 * i).x() + Int4.load(places, 4 *"
+            + " i).x();";
     assertThat(cuda("", copy))
         .contains(
-            "wb::arrays_are_apart", "wb::read_only(b[i])", "wb::read_only(thread.at_or_stop(places")
-        .doesNotContain("wb::read_only(thread.at_or_stop(b");
+            "wb::arrays_are_apart",
+            "wb::read_only(wb::run(b, 4 * i))",
+            "wb::read_only(wb::run(places, wb::mul(4, i), thread")
+        .doesNotContain("wb::read_only(wb::run(b, wb::mul(4, i), thread");
     assertThat(cuda("", "Fence.device();" + copy)).doesNotContain("read_only");
   }
 

@@ -21,10 +21,17 @@ class ArchitecturesTest {
   @Test
   void aListNamesMachineCodeAndPtx() throws BuildException {
     Settings settings = Settings.of(Architectures.parse(" sm_90a,\n compute_80 ", KNOWN));
-    assertThat(new NvccCall(settings, List.of(), false, true).toFatbin())
+    assertThat(new NvccCall(settings, List.of(), false, false, true).toFatbin())
         .endsWith(
             "--image3=kind=elf,sm=90a,file=sm_90a.cubin",
             "--image3=kind=ptx,sm=80,file=compute_80.ptx");
+  }
+
+  @Test
+  void tilesGetHoppersOwnInstructions() throws BuildException {
+    Settings settings = Settings.of(Architectures.parse("all-major,sm_90a,compute_90", KNOWN));
+    assertThat(new NvccCall(settings, List.of(), false, true, true).architectures())
+        .hasToString("sm_75, sm_80, sm_90a, sm_100, sm_120, compute_120, compute_90");
   }
 
   @ParameterizedTest

@@ -21,9 +21,11 @@ import dev.warpbean.processor.internal.storage.ArrayFlow;
 import dev.warpbean.processor.internal.storage.ArraySizes;
 import dev.warpbean.processor.internal.storage.Frames;
 import dev.warpbean.processor.internal.storage.SteadyFields;
+import dev.warpbean.processor.internal.tiles.TilePlacement;
 import dev.warpbean.processor.internal.tiles.TilePlan;
 import dev.warpbean.processor.internal.tiles.Tiles;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,6 +81,12 @@ public final class Passes {
       return Optional.empty();
     }
     Placement.check(program, entries, routes, reporter);
+    Set<MethodRef> tileKernels = tileKernels(program, entries);
+    int beforeTiles = reporter.errors();
+    TilePlacement.check(program, tileKernels, report);
+    if (reporter.errors() > beforeTiles) {
+      return Optional.empty();
+    }
     Map<MethodRef, List<Integer>> blocks = new HashMap<>();
     for (int i = 0; i < entries.size(); i++) {
       blocks.put(program.kernels().get(i), entries.get(i).block());
@@ -90,8 +98,8 @@ public final class Passes {
       accesses.put(kernel, flow.access(kernel));
     }
     Map<MethodRef, TilePlan> tiles = Map.of();
-    Set<MethodRef> tileKernels = tileKernels(program, entries);
-    if (!tileKernels.isEmpty() || Tiles.areIn(program)) {
+    if (!tileKernels.isEmpty()) {
+
       if (reporter.errors() > errors) {
         return Optional.empty();
       }
@@ -137,7 +145,7 @@ public final class Passes {
     return IntStream.range(0, entries.size())
         .filter(i -> entries.get(i).role() == Entry.Role.TILES)
         .mapToObj(program.kernels()::get)
-        .collect(Collectors.toSet());
+        .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
   private static Specializer specialise(

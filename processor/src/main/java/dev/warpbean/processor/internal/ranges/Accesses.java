@@ -6,7 +6,6 @@ import dev.warpbean.processor.internal.ir.Layout;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Template;
 import dev.warpbean.processor.internal.ir.Trait;
-import dev.warpbean.processor.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -15,9 +14,6 @@ import java.util.regex.Matcher;
 /** Takes from one operation the bounds checks that cannot fail, and picks its fastest access. */
 final class Accesses {
   private static final int RUN_BYTES = 16;
-  private static final String HEADER = "warpbean/vectors.cuh";
-  private static final Op READ_ONLY_LOAD =
-      Op.Intrinsic.generated("wb::read_only($0[$1])", HEADER, Op.Effect.READ);
 
   private final Interpreter interpreter;
   private final Facts facts;
@@ -37,16 +33,14 @@ final class Accesses {
     List<Expr> given = new ArrayList<>(apply.operands());
     if (op == Op.Simple.LOAD || op == Op.Simple.STORE) {
       access(operands.get(0), operands.get(1), 1, op == Op.Simple.STORE);
-      boolean wholeWords =
-          apply.type() instanceof Type.Primitive type && type.bytes() >= Integer.BYTES;
+
       if (operands.get(0).whole() instanceof Term.Static table && isBroadcast(table)) {
         op = new Op.Broadcast(table.field());
       } else if (interpreter.context.isUsual()
           && operands.get(0).whole() instanceof Term.Parameter) {
         // nvcc itself knows that it is read-only, and then moves and merges its loads better.
         given.set(0, apply.type().isView() ? given.get(0) : UsualVersion.flat(given.get(0)));
-      } else if (op == Op.Simple.LOAD && wholeWords && isReadOnly(operands.get(0))) {
-        op = READ_ONLY_LOAD;
+
       } else if (!mayFail
           && operands.get(0) instanceof Term.Storage rows
           && rows.shared()

@@ -44,11 +44,6 @@ public final class Tiles {
     this.functions = new LinkedHashMap<>(program.functions());
   }
 
-  public static boolean areIn(Program program) {
-    return program.applicationsIn(program.functions().keySet()).stream()
-        .anyMatch(apply -> apply.op() instanceof Op.Tiled);
-  }
-
   /** {@code kernels} are the tile kernels among the program's entries. */
   public static Result apply(
       Program program,
@@ -57,31 +52,24 @@ public final class Tiles {
       IntSupplier ids,
       BiConsumer<Refusal, MethodRef> report) {
     Tiles tiles = new Tiles(program, arrays, ids, report);
-    TileRules rules = new TileRules(program, arrays, tiles.report);
-    for (MethodRef entry : program.entries()) {
+    for (MethodRef kernel : kernels) {
       try {
-        if (kernels.contains(entry)) {
-          tiles.lower(entry, rules);
-        } else {
-          rules.refuseTilesIn(entry);
-        }
+        tiles.lower(kernel);
       } catch (Refusal refusal) {
-        report.accept(refusal, entry);
+        report.accept(refusal, kernel);
       }
     }
+
     return new Result(
         new Program(tiles.functions, program.kernels(), program.children()).withoutUnused(),
         tiles.plans);
   }
 
-  private void lower(MethodRef kernel, TileRules rules) {
+  private void lower(MethodRef kernel) {
     int earlier = refusals;
-    rules.checkCode(kernel);
-    if (refusals > earlier) {
-      return;
-    }
+
     TileFlow flow = new TileFlow(program, kernel, this::needsOwnCode);
-    rules.checkFlow(flow);
+    new TileRules(arrays, report).checkFlow(flow);
     if (refusals > earlier) {
       return;
     }

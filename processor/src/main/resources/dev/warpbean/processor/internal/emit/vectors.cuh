@@ -39,12 +39,7 @@ template <class T>
 WB_INLINE Run<T> read_only(Run<T> run) { return {run.data, run.aligned, true}; }
 
 #ifdef __NVCC__
-// Volatile, or nvcc takes them for arithmetic, and lifts them out of loops and over the tests that guard them.
-WB_INLINE int read_only(const int& cell) { int value; asm volatile("ld.global.nc.s32 %0, [%1];" : "=r"(value) : "l"(&cell)); return value; }
-WB_INLINE i64 read_only(const i64& cell) { i64 value; asm volatile("ld.global.nc.s64 %0, [%1];" : "=l"(value) : "l"(&cell)); return value; }
-WB_INLINE float read_only(const float& cell) { float value; asm volatile("ld.global.nc.f32 %0, [%1];" : "=f"(value) : "l"(&cell)); return value; }
-WB_INLINE double read_only(const double& cell) { double value; asm volatile("ld.global.nc.f64 %0, [%1];" : "=d"(value) : "l"(&cell)); return value; }
-
+// Volatile, or nvcc takes it for arithmetic, and lifts it out of loops and over the tests that guard it.
 WB_INLINE uint4 read_only(const uint4& cell) {
   uint4 value;
   asm volatile("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];" : "=r"(value.x), "=r"(value.y), "=r"(value.z), "=r"(value.w) : "l"(&cell));
