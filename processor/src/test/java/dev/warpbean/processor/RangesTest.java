@@ -165,8 +165,8 @@ class RangesTest {
     assertThat(cuda("", copy))
         .contains(
             "wb::arrays_are_apart",
-            "wb::read_only(wb::run(b, 4 * i))",
-            "wb::read_only(wb::run(places, wb::mul(4, i), thread")
+            "wb::read_only(wb::run(b, t))",
+            "wb::read_only(wb::run(places, t2, thread")
         .doesNotContain("wb::read_only(wb::run(b, wb::mul(4, i), thread");
     assertThat(cuda("", "Fence.device();" + copy)).doesNotContain("read_only");
   }
