@@ -10,6 +10,7 @@ import dev.warpbean.device.Tile;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.Launch;
 import java.util.SplittableRandom;
+import java.util.function.IntUnaryOperator;
 
 /** Causal attention that never stores its scores, checked against plain Java. */
 public final class Attention {
@@ -24,27 +25,28 @@ public final class Attention {
   @GpuTiles(math = MathMode.FAST)
   public static void attend(
       BFloat16[][][] q, BFloat16[][][] k, BFloat16[][][] v, BFloat16[][][] out) {
-    int head = BlockIdx.y(), row = firstQuery();
-    causal(q[head], k[head], v[head], row, 128).store(out[head], row, 0);
+    // The last queries have the most keys, so their blocks start first.
+    int head = BlockIdx.y(), row = (GridDim.x() - 1 - BlockIdx.x()) * STEP;
+    var queries = Tile.load(q[head], row, 0, STEP, 128);
+    attention(queries, k[head], v[head], r -> row + r).store(out[head], row, 0);
   }
 
-  /** The last queries have the most keys, so their blocks start first. */
-  public static int firstQuery() {
-    return (GridDim.x() - 1 - BlockIdx.x()) * STEP;
-  }
-
-  public static Tile<Float> causal(
-      BFloat16[][] q, BFloat16[][] k, BFloat16[][] v, int row, int width) {
-    float scale = LOG2_E * FloatMath.rsqrt(q[0].length);
-    var queries = Tile.load(q, row, 0, STEP, width);
-    var sum = Tile.floats(STEP, width);
-    var total = Tile.floats(STEP, 1);
+  /** {@code lastKey} gives the last that each query sees, which must not fall from row to row. */
+  public static Tile<Float> attention(
+      Tile<BFloat16> queries, BFloat16[][] k, BFloat16[][] v, IntUnaryOperator lastKey) {
+    int rows = queries.rows(), width = queries.columns();
+    float scale = LOG2_E * FloatMath.rsqrt(k[0].length);
+    var sum = Tile.floats(rows, width);
+    var total = Tile.floats(rows, 1);
     var most = total.map(zero -> Float.NEGATIVE_INFINITY);
-    for (int key = 0; key <= row; key += STEP) {
+    for (int key = 0; key <= lastKey.applyAsInt(rows - 1); key += STEP) {
       var keys = Tile.load(k, key, 0, STEP, width);
-      var scores = queries.matmul(keys.transpose(), Tile.floats(STEP, STEP));
-      if (key == row) {
-        scores = scores.mapIndexed((s, r, c) -> c <= r ? s : Float.NEGATIVE_INFINITY);
+      var scores = queries.matmul(keys.transpose(), Tile.floats(rows, STEP));
+      if (key + STEP - 1 > lastKey.applyAsInt(0)) {
+        int first = key;
+        scores =
+            scores.mapIndexed(
+                (s, r, c) -> c <= lastKey.applyAsInt(r) - first ? s : Float.NEGATIVE_INFINITY);
       }
       var newMost = most.map(scores.reduceRows(Math::max), (m, s) -> Math.max(m, s * scale));
       var weights = scores.map(newMost, (s, m) -> FloatMath.exp2(s * scale - m));

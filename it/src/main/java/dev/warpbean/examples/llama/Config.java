@@ -27,6 +27,8 @@ public record Config(
     float epsilon,
     boolean tiesEmbeddings,
     List<Double> frequencies) {
+  static final int MOST_HEADS_FOR_A_KEY = 64;
+
   public Config {
     if (headWidth != 64 && headWidth != 128) {
       throw new IllegalArgumentException("its heads are " + headWidth + " wide, and not 64 or 128");
@@ -35,6 +37,9 @@ public record Config(
         || heads % keyHeads != 0) {
       throw new IllegalArgumentException(
           "a size is not positive, or the heads do not share the keys evenly");
+    } else if (heads / keyHeads > MOST_HEADS_FOR_A_KEY) {
+      throw new IllegalArgumentException(
+          "more than " + MOST_HEADS_FOR_A_KEY + " heads share a key");
     } else if (width % 8 != 0 || inner % 8 != 0) {
       throw new IllegalArgumentException(
           "hidden_size and intermediate_size are not both multiples of 8");

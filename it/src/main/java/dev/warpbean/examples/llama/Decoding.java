@@ -1,31 +1,35 @@
 package dev.warpbean.examples.llama;
 
 import dev.warpbean.GpuKernel;
+import dev.warpbean.GpuTiles;
 import dev.warpbean.MathMode;
 import dev.warpbean.Unroll;
 import dev.warpbean.device.BFloat16;
 import dev.warpbean.device.BFloat16x8;
 import dev.warpbean.device.Block;
+import dev.warpbean.device.BlockDim;
 import dev.warpbean.device.BlockIdx;
 import dev.warpbean.device.Float4;
 import dev.warpbean.device.FloatMath;
-import dev.warpbean.device.Shared;
 import dev.warpbean.device.ThreadIdx;
+import dev.warpbean.device.Tile;
 import dev.warpbean.device.Warp;
+import dev.warpbean.examples.Attention;
+import dev.warpbean.runtime.DeviceBFloat16s;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.DeviceInts;
 import dev.warpbean.runtime.Launch;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one token through the layers, and chooses the next. It reads each weight once, so the
  * memory sets its speed. The position stays on the device, so one graph serves every step.
  */
 final class Decoding {
-  private static final int THREADS = 128;
+  /** Saying how few threads must fit lets ptxas use the registers to start all loads at once. */
+  private static final int RESIDENT_WARPS = 16;
+
   private static final int WIDE_BLOCK = 1024;
   private static final int RUN = 8;
-  private static final int WIDEST_HEAD = 128;
 
   final DeviceInts position;
   final DeviceFloats logits;
@@ -34,6 +38,7 @@ final class Decoding {
   private final Config config;
   private final DecodingKernels kernels;
   private final DeviceFloats state;
+  private final DeviceBFloat16s queries;
   private final DeviceFloats attended;
   private final DeviceFloats gated;
 
@@ -44,11 +49,16 @@ final class Decoding {
     this.position = model.keep(model.stream.ints(1));
     this.logits = model.keep(model.stream.floats(config.vocabulary()));
     this.state = model.keep(model.stream.floats(config.width()));
+    this.queries = model.bfloat16s(config.heads(), 1, config.headWidth());
     this.attended = model.keep(model.stream.floats((long) config.heads() * config.headWidth()));
     this.gated = model.keep(model.stream.floats(config.inner()));
   }
 
   void queueStep() {
+    long[] groups = {config.keyHeads(), config.heads() / config.keyHeads(), config.headWidth()};
+    DeviceBFloat16s grouped = queries.reshape(groups);
+    DeviceFloats out = attended.reshape(groups);
+    Launch byKeys = Launch.grid(config.keyHeads());
     Launch pairsOfStates = Launch.grid(config.width() / 2);
     for (Model.Layer layer : model.layers) {
       kernels.toHeads(
@@ -58,12 +68,15 @@ final class Decoding {
           config.epsilon(),
           layer.toHeads,
           position,
-          model.queries,
+          queries,
           layer.keys,
           layer.values,
           model.turns);
-      kernels.attend(
-          Launch.grid(config.heads()), position, model.queries, layer.keys, layer.values, attended);
+      if (config.headWidth() == 64) {
+        kernels.attend64(byKeys, position, grouped, layer.keys, layer.values, out);
+      } else {
+        kernels.attend128(byKeys, position, grouped, layer.keys, layer.values, out);
+      }
       kernels.addProjection(pairsOfStates, attended, layer.fromHeads, state);
       kernels.gate(
           Launch.grid(config.inner()),
@@ -104,26 +117,28 @@ final class Decoding {
 
   /** The block's threads multiply two rows of weights by {@code x}, and by any gains. */
   private static Sums products(
-      BFloat16[] one, BFloat16[] other, float[] x, BFloat16 @Nullable [] gains) {
+      BFloat16[] one, BFloat16[] other, float[] x, BFloat16[] gains, boolean hasGains) {
     Sums sums = new Sums(0, 0, 0);
-    for (@Unroll(2) int i = ThreadIdx.x() * RUN; i <= x.length - RUN; i += THREADS * RUN) {
+    for (@Unroll(4) int i = ThreadIdx.x() * RUN; i <= x.length - RUN; i += BlockDim.x() * RUN) {
       BFloat16x8 a = BFloat16x8.load(one, i);
       BFloat16x8 b = BFloat16x8.load(other, i);
-      BFloat16x8 gain = gains == null ? null : BFloat16x8.load(gains, i);
+      BFloat16x8 gain = hasGains ? BFloat16x8.load(gains, i) : a;
       Float4 low = Float4.load(x, i);
       Float4 high = Float4.load(x, i + 4);
       float[] inputs = {low.x(), low.y(), low.z(), low.w(), high.x(), high.y(), high.z(), high.w()};
       for (@Unroll int k = 0; k < RUN; k++) {
-        float v = gain == null ? inputs[k] : inputs[k] * gain.get(k).toFloat();
+        float v = hasGains ? inputs[k] * gain.get(k).toFloat() : inputs[k];
         sums =
             sums.plus(
                 new Sums(a.get(k).toFloat() * v, b.get(k).toFloat() * v, inputs[k] * inputs[k]));
       }
     }
-    return Block.reduce(sums, Sums::plus);
+    return BlockDim.x() == Warp.SIZE
+        ? Warp.reduce(sums, Sums::plus)
+        : Block.reduce(sums, Sums::plus);
   }
 
-  @GpuKernel(block = THREADS, math = MathMode.FAST)
+  @GpuKernel(block = Warp.SIZE, blocksPerMultiprocessor = RESIDENT_WARPS, math = MathMode.FAST)
   static void toHeads(
       float[] x,
       BFloat16[] gains,
@@ -138,112 +153,79 @@ final class Decoding {
     int at = position[0];
     int row = heads.firstOutput(BlockIdx.x());
     Sums sums =
-        products(weights[row], weights[row + heads.pairs()], x, gains)
+        products(weights[row], weights[row + heads.pairs()], x, gains, true)
             .normalised(x.length, epsilon);
     if (ThreadIdx.x() == 0) {
-      heads.put(BlockIdx.x(), at, sums.first, sums.second);
+      heads.put(BlockIdx.x(), at, 0, sums.first, sums.second);
     }
   }
 
-  @GpuKernel(block = THREADS, math = MathMode.FAST)
+  @GpuKernel(
+      block = 2 * Warp.SIZE,
+      blocksPerMultiprocessor = RESIDENT_WARPS / 2,
+      math = MathMode.FAST)
   static void addProjection(float[] x, BFloat16[][] weights, float[] state) {
     int row = 2 * BlockIdx.x();
     float old = ThreadIdx.x() < 2 ? state[row + ThreadIdx.x()] : 0;
-    Sums sums = products(weights[row], weights[row + 1], x, null);
+    Sums sums = products(weights[row], weights[row + 1], x, weights[row], false);
     if (ThreadIdx.x() < 2) {
       state[row + ThreadIdx.x()] = old + (ThreadIdx.x() == 0 ? sums.first : sums.second);
     }
   }
 
-  @GpuKernel(block = THREADS, math = MathMode.FAST)
+  @GpuKernel(block = Warp.SIZE, blocksPerMultiprocessor = RESIDENT_WARPS, math = MathMode.FAST)
   static void gate(
       float[] x, BFloat16[] gains, float epsilon, BFloat16[][] gate, BFloat16[][] up, float[] out) {
     int row = BlockIdx.x();
-    Sums sums = products(gate[row], up[row], x, gains).normalised(x.length, epsilon);
+    Sums sums = products(gate[row], up[row], x, gains, true).normalised(x.length, epsilon);
     if (ThreadIdx.x() == 0) {
       out[row] = Prefill.gated(sums.first, sums.second);
     }
   }
 
-  @GpuKernel(block = THREADS, math = MathMode.FAST)
+  @GpuKernel(block = Warp.SIZE, blocksPerMultiprocessor = RESIDENT_WARPS, math = MathMode.FAST)
   static void score(
       float[] x, BFloat16[] gains, float epsilon, BFloat16[][] weights, float[] logits) {
     int row = 2 * BlockIdx.x();
     int next = Math.min(row + 1, weights.length - 1);
-    Sums sums = products(weights[row], weights[next], x, gains).normalised(x.length, epsilon);
+    Sums sums = products(weights[row], weights[next], x, gains, true).normalised(x.length, epsilon);
     if (ThreadIdx.x() == 0) {
       logits[row] = sums.first;
       logits[next] = sums.second;
     }
   }
 
-  /** A block takes a head. Each few lanes take a key at a time, and keep a softmax of their own. */
-  @GpuKernel(block = WIDE_BLOCK, math = MathMode.FAST)
-  static void attend(
+  @GpuTiles(math = MathMode.FAST)
+  static void attend64(
       int[] position,
       BFloat16[][][] queries,
       BFloat16[][][] keys,
       BFloat16[][][] values,
-      float[] out) {
-    int last = position[0];
-    int shared = BlockIdx.x() / (queries.length / keys.length);
-    int width = queries[0][0].length;
-    int lanes = width / RUN;
-    int i = ThreadIdx.x() % lanes * RUN;
-    BFloat16x8 query = BFloat16x8.load(queries[BlockIdx.x()][last], i);
-    float most = -Float.MAX_VALUE;
-    // The total of the weights follows their sums.
-    float[] sums = new float[RUN + 1];
-    for (int first = 0; first <= last; first += WIDE_BLOCK / lanes) {
-      int own = first + ThreadIdx.x() / lanes;
-      BFloat16x8 key = BFloat16x8.load(keys[shared][Math.min(own, last)], i);
-      BFloat16x8 value = BFloat16x8.load(values[shared][Math.min(own, last)], i);
-      float score = 0;
-      for (@Unroll int k = 0; k < RUN; k++) {
-        score += query.get(k).toFloat() * key.get(k).toFloat();
-      }
-      score = sumOverLanes(score, 1, lanes) * FloatMath.rsqrt(width);
-      float newMost = own <= last ? Math.max(most, score) : most;
-      float fade = FloatMath.exp(most - newMost);
-      float weight = own <= last ? FloatMath.exp(score - newMost) : 0;
-      for (@Unroll int k = 0; k <= RUN; k++) {
-        sums[k] = sums[k] * fade + (k < RUN ? weight * value.get(k).toFloat() : weight);
-      }
-      most = newMost;
-    }
-    combine(sums, FloatMath.exp(most - Block.reduce(most, Math::max)), width, out);
+      float[][][] out) {
+    attend(position[0], queries, keys, values, out, 64);
   }
 
-  private static void combine(float[] sums, float fade, int width, float[] out) {
-    float[][] ofWarps = Shared.floats(WIDE_BLOCK / Warp.SIZE, WIDEST_HEAD + 1);
-    int lanes = width / RUN;
-    for (@Unroll int k = 0; k <= RUN; k++) {
-      float sum = sumOverLanes(sums[k] * fade, lanes, Warp.SIZE);
-      if (Warp.laneId() < (k < RUN ? lanes : 1)) {
-        ofWarps[ThreadIdx.x() / Warp.SIZE][k < RUN ? Warp.laneId() * RUN + k : WIDEST_HEAD] = sum;
-      }
-    }
-    Block.sync();
-    if (ThreadIdx.x() < width) {
-      float sum = 0;
-      float total = 0;
-      for (float[] ofWarp : ofWarps) {
-        sum += ofWarp[ThreadIdx.x()];
-        total += ofWarp[WIDEST_HEAD];
-      }
-      out[BlockIdx.x() * width + ThreadIdx.x()] = sum / total;
-    }
+  @GpuTiles(math = MathMode.FAST)
+  static void attend128(
+      int[] position,
+      BFloat16[][][] queries,
+      BFloat16[][][] keys,
+      BFloat16[][][] values,
+      float[][][] out) {
+    attend(position[0], queries, keys, values, out, 128);
   }
 
-  /** Over the lanes whose numbers differ in the bits from {@code lowest} up to {@code end}. */
-  private static float sumOverLanes(float own, int lowest, int end) {
-    float sum = own;
-    for (@Unroll int bit = 1; bit < Warp.SIZE; bit *= 2) {
-      if (bit >= lowest && bit < end) {
-        sum += Warp.shuffleXor(sum, bit);
-      }
-    }
-    return sum;
+  /** The heads that share their keys are the rows of one tile. */
+  private static void attend(
+      int position,
+      BFloat16[][][] queries,
+      BFloat16[][][] keys,
+      BFloat16[][][] values,
+      float[][][] out,
+      int width) {
+    int shared = BlockIdx.x();
+    var own = Tile.load(queries[shared], 0, 0, Config.MOST_HEADS_FOR_A_KEY, width);
+    Attention.attention(own, keys[shared], values[shared], r -> position).store(out[shared], 0, 0);
   }
 
   private record Candidate(float logit, int token) {

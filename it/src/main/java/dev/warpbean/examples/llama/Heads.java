@@ -15,16 +15,18 @@ record Heads(BFloat16[][][] queries, BFloat16[][][] keys, BFloat16[][][] values,
   }
 
   /** Stores a pair. Queries and keys are first turned by their position's angle. */
-  void put(int pair, int position, float first, float second) {
+  void put(int pair, int position, int queryRow, float first, float second) {
     int head = pair / pairs();
     int i = pair % pairs();
     int keyHead = head - queries.length;
     boolean isValue = keyHead >= keys.length;
     float cosine = isValue ? 1 : turns[position][i];
     float sine = isValue ? 0 : turns[position][pairs() + i];
-    BFloat16[][] target =
-        isValue ? values[keyHead - keys.length] : keyHead >= 0 ? keys[keyHead] : queries[head];
-    target[position][i] = BFloat16.of(first * cosine - second * sine);
-    target[position][pairs() + i] = BFloat16.of(second * cosine + first * sine);
+    BFloat16[] target =
+        isValue
+            ? values[keyHead - keys.length][position]
+            : keyHead >= 0 ? keys[keyHead][position] : queries[head][queryRow];
+    target[i] = BFloat16.of(first * cosine - second * sine);
+    target[pairs() + i] = BFloat16.of(second * cosine + first * sine);
   }
 }

@@ -24,9 +24,6 @@ final class Model implements AutoCloseable {
   final DeviceBFloat16s scoring;
   final DeviceInts tokens;
 
-  /** [head][position][the head's width]. */
-  final DeviceBFloat16s queries;
-
   /** [position][a cosine for each pair, and then a sine]. */
   final DeviceFloats turns;
 
@@ -69,7 +66,7 @@ final class Model implements AutoCloseable {
     this.scoring =
         config.tiesEmbeddings() ? embeddings : bfloat16s(config.vocabulary(), config.width());
     this.tokens = keep(stream.ints(context));
-    this.queries = bfloat16s(config.heads(), context, config.headWidth());
+
     int pairs = config.headWidth() / 2;
     float[][] table = new float[context][2 * pairs];
     for (int position = 0; position < context; position++) {

@@ -7,6 +7,7 @@ import dev.warpbean.device.BFloat16;
 import dev.warpbean.device.BlockIdx;
 import dev.warpbean.device.FloatMath;
 import dev.warpbean.device.GlobalIdx;
+import dev.warpbean.device.GridDim;
 import dev.warpbean.device.Tile;
 import dev.warpbean.examples.Attention;
 import dev.warpbean.runtime.DeviceBFloat16s;
@@ -26,6 +27,7 @@ final class Prefill {
   private final DeviceFloats states;
   private final DeviceBFloat16s normalised;
   private final DeviceBFloat16s projected;
+  private final DeviceBFloat16s queries;
   private final DeviceBFloat16s attended;
   private final DeviceBFloat16s gated;
 
@@ -36,6 +38,7 @@ final class Prefill {
     this.states = model.keep(model.stream.floats(model.context, config.width()));
     this.normalised = model.bfloat16s(model.context, config.width());
     this.projected = model.bfloat16s(model.context, (long) config.allHeads() * config.headWidth());
+    this.queries = model.bfloat16s(config.heads(), model.context, config.headWidth());
     this.attended = model.bfloat16s(model.context, (long) config.heads() * config.headWidth());
     this.gated = model.bfloat16s(model.context, config.inner());
   }
@@ -58,14 +61,14 @@ final class Prefill {
       kernels.turn(
           Launch.over((long) count * outputs / 2),
           mixed,
-          model.queries,
+          queries,
           layer.keys,
           layer.values,
           model.turns);
       if (config.headWidth() == 64) {
-        kernels.attend64(byHead, model.queries, layer.keys, layer.values, heads);
+        kernels.attend64(byHead, queries, layer.keys, layer.values, heads);
       } else {
-        kernels.attend128(byHead, model.queries, layer.keys, layer.values, heads);
+        kernels.attend128(byHead, queries, layer.keys, layer.values, heads);
       }
       kernels.addProjection(blocks(count, config.width(), COLUMNS), heads, layer.fromHeads, x);
       kernels.normalise(Launch.grid(count), x, layer.feedGains, input, config.epsilon());
@@ -170,6 +173,7 @@ final class Prefill {
       heads.put(
           pair,
           token,
+          token,
           mixed[token][first].toFloat(),
           mixed[token][first + heads.pairs()].toFloat());
     }
@@ -195,8 +199,9 @@ final class Prefill {
       int width) {
     int head = BlockIdx.y();
     int shared = head / (queries.length / keys.length);
-    int row = Attention.firstQuery();
-    Attention.causal(queries[head], keys[shared], values[shared], row, width)
+    int row = (GridDim.x() - 1 - BlockIdx.x()) * Attention.STEP;
+    var own = Tile.load(queries[head], row, 0, Attention.STEP, width);
+    Attention.attention(own, keys[shared], values[shared], r -> row + r)
         .store(out, row, head * width);
   }
 }

@@ -78,17 +78,16 @@ struct Site {
     Shared tile = next(own);
     if (IN_LOOP) own.wait_or_leave(barriers(own).empty, own.rings[SITE].parity ^ 1);
     Window<T> window{array, row, column};
-    int first_row = threadIdx.x % TileThread::LOADERS / ACROSS, first_column = threadIdx.x % ACROSS * RUN;
+    int first_row = threadIdx.x % TileThread::LOADERS / ACROSS;
     bool takes_part = Shared::ROWS >= DOWN || first_row < Shared::ROWS;
-    char* to = (char*) &tile.at(first_row, first_column);
 #if __CUDA_ARCH__ >= 800
     if (__builtin_expect(window.is_aligned(16), 1)) {
-      if (takes_part) start_copies(shared_address(to), window, first_row, first_column);
+      if (takes_part) start_copies(tile, window, first_row);
       asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" :: "r"(shared_address(&barriers(own).full)) : "memory");
       return tile;
     }
 #endif
-    if (takes_part) copy(to, window, first_row, first_column);
+    if (takes_part) copy(tile, window, first_row);
     barriers(own).full.arrive();
     return tile;
   }
@@ -106,30 +105,36 @@ struct Site {
   static WB_INLINE int distance(int pass, int panel) { return pass * DOWN * Shared::WIDTH + panel * Shared::PANEL_BYTES; }
 
 #if __CUDA_ARCH__ >= 800
-  static WB_INLINE void start_copies(u32 to, Window<T> window, int first_row, int first_column) {
-    const T* from = window.at(first_row, first_column);
-    i64 down = (i64) DOWN * window.array.columns;
-    if (window.has_all(Shared::ROWS, Shared::COLUMNS)) {
+  static WB_INLINE void start_copies(Shared tile, Window<T> window, int first_row) {
+    // Eight neighbours take one line of the cache, even where that lies across two panels. The last take both ends of the row.
+    int skipped = Shared::COUNT == 1 ? 0 : (u32) -(u64) window.at(first_row, 0) % 128 / 16;
+    int first_column = (threadIdx.x % ACROSS + skipped) * RUN, last_column = (first_column + Shared::COLUMNS - ACROSS * RUN) % Shared::COLUMNS;
+    u32 to = shared_address(&tile.at(first_row, first_column)), last_to = shared_address(&tile.at(first_row, last_column));
+    auto each_run = [&](auto start_copy) {
+      const T *from = window.at(first_row, first_column), *last_from = window.at(first_row, last_column);
+      i64 down = (i64) DOWN * window.array.columns;
       WB_UNROLLED(pass, PASSES) {
-        WB_UNROLLED(panel, Shared::COUNT) {
-          asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"(to + distance(pass, panel)), "l"(from + panel * ACROSS * RUN) : "memory");
-        }
+        int row = first_row + pass * DOWN;
+        WB_UNROLLED(panel, Shared::COUNT - 1) start_copy(to + distance(pass, panel), from + panel * ACROSS * RUN, row, first_column + panel * ACROSS * RUN);
+        start_copy(last_to + distance(pass, 0), last_from, row, last_column);
         from += down;
+        last_from += down;
       }
-      return;
-    }
-    // With a size of 0 it reads nothing, and writes zeros.
-    WB_UNROLLED(pass, PASSES) {
-      WB_UNROLLED(panel, Shared::COUNT) {
-        bool inside = window.has_row(first_row + pass * DOWN) && window.has_column(first_column + panel * ACROSS * RUN);
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" :: "r"(to + distance(pass, panel)), "l"(from + panel * ACROSS * RUN), "r"(inside ? 16 : 0) : "memory");
-      }
-      from += down;
+    };
+    if (window.has_all(Shared::ROWS, Shared::COLUMNS)) {
+      each_run([](u32 to, const T* from, int, int) { asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"(to), "l"(from) : "memory"); });
+    } else {
+      // With a size of 0 it reads nothing, and writes zeros.
+      each_run([&](u32 to, const T* from, int row, int column) {
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" :: "r"(to), "l"(from), "r"(window.has_row(row) && window.has_column(column) ? 16 : 0) : "memory");
+      });
     }
   }
 #endif
 
-  static WB_INLINE void copy(char* to, Window<T> window, int first_row, int first_column) {
+  static WB_INLINE void copy(Shared tile, Window<T> window, int first_row) {
+    int first_column = threadIdx.x % ACROSS * RUN;
+    char* to = (char*) &tile.at(first_row, first_column);
 #pragma unroll 2
     for (int i = 0; i < PASSES * Shared::COUNT; i++) {
       int pass = i / Shared::COUNT, panel = i % Shared::COUNT, row = first_row + pass * DOWN, column = first_column + panel * ACROSS * RUN;
