@@ -214,6 +214,7 @@
       <properties>
         <example>EdgeDetect</example>
         <image/>
+        <input>${image}</input>
       </properties>
       <build>
         <plugins>
@@ -236,7 +237,7 @@
                     <classpath/>
                     <argument>dev.warpbean.examples.${example}</argument>
                     <argument>--out=${project.build.directory}/${example}.png</argument>
-                    <argument>--in=${image}</argument>
+                    <argument>--in=${input}</argument>
                   </arguments>
                 </configuration>
               </execution>

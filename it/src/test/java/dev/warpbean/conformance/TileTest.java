@@ -12,8 +12,11 @@ import dev.warpbean.device.BlockIdx;
 import dev.warpbean.device.GridDim;
 import dev.warpbean.device.Half;
 import dev.warpbean.device.Tile;
+import dev.warpbean.runtime.DataRaceException;
+import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.Graph;
+import dev.warpbean.runtime.JvmOption;
 import dev.warpbean.runtime.Launch;
 import java.util.Arrays;
 import java.util.List;
@@ -306,6 +309,21 @@ class TileTest extends OnDevice {
     assertThat(printedBy(() -> kernels.once(Launch.grid(2), counts, values)).lines())
         .containsExactlyInAnyOrder("sum 2067.0", "sum 2267.0");
     assertThat(counts).containsExactly(15, 115);
+  }
+
+  @Test
+  void theRaceDetectorSeesTiles() {
+    try (Device watching = Device.jvm(JvmOption.DETECT_RACES)) {
+      float[][] both = rough(9, 17, 1);
+      assertThat(
+              faultOf(
+                      () ->
+                          TileTestKernels.on(watching)
+                              .shift(Launch.grid(2), both, both, 0, 0, 1, 1))
+                  .getCause())
+          .isInstanceOf(DataRaceException.class)
+          .hasMessageContaining("TileTest.java:");
+    }
   }
 
   @Test

@@ -42,7 +42,8 @@ class TranscendentalTest extends OnDevice {
     HYPOT(3, 3),
     POW(3, 4),
     RSQRT(0, 2),
-    SQRT(0, 0);
+    SQRT(0, 0),
+    EXP2(3, 2);
 
     final int doubleUlp;
     final int floatUlp;
@@ -75,6 +76,7 @@ class TranscendentalTest extends OnDevice {
       case HYPOT -> Math.hypot(x, y);
       case POW -> Math.pow(x, y);
       case RSQRT -> 1 / Math.sqrt(x);
+      case EXP2 -> Math.pow(2, x);
     };
   }
 
@@ -100,6 +102,7 @@ class TranscendentalTest extends OnDevice {
       case HYPOT -> FloatMath.hypot(x, y);
       case POW -> FloatMath.pow(x, y);
       case RSQRT -> FloatMath.rsqrt(x);
+      case EXP2 -> FloatMath.exp2(x);
     };
   }
 

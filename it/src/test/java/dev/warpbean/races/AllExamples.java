@@ -1,9 +1,11 @@
 package dev.warpbean.races;
 
+import dev.warpbean.examples.Attention;
 import dev.warpbean.examples.Batches;
 import dev.warpbean.examples.EdgeDetect;
 import dev.warpbean.examples.HeatSolver;
 import dev.warpbean.examples.Histogram;
+import dev.warpbean.examples.Layer;
 import dev.warpbean.examples.Mandelbrot;
 import dev.warpbean.examples.NBody;
 import dev.warpbean.examples.OptionPrice;
@@ -32,5 +34,7 @@ final class AllExamples {
     HeatSolver.main(args);
     Batches.main(args);
     Risk.main(args);
+    Layer.main(args);
+    Attention.main(args);
   }
 }

@@ -1,5 +1,7 @@
 package dev.warpbean.examples.llama;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceBFloat16s;
 import dev.warpbean.runtime.Graph;
@@ -13,8 +15,9 @@ import java.util.stream.IntStream;
 /** Continues a prompt with the likeliest tokens of a Llama model whose weights are bf16. */
 public final class Llama implements AutoCloseable {
   private static final String USAGE =
-      "Usage: Llama FOLDER COUNT TOKEN... The folder has config.json and the safetensors files. It"
-          + " prints COUNT more token ids.";
+      "Usage: Llama --in=FOLDER, and on the standard input a prompt's token ids. The folder has"
+          + " config.json and the safetensors files.";
+  private static final int NEW_TOKENS = 32;
 
   /** A grid has no more rows of tiles, and the prompt's numbers are counted in ints. */
   private static final int LONGEST_CONTEXT = 1 << 17;
@@ -101,17 +104,25 @@ public final class Llama implements AutoCloseable {
   }
 
   public static void main(String[] args) throws IOException {
-    if (args.length < 3
-        || !Arrays.stream(args).skip(1).allMatch(word -> word.matches("[0-9]{1,9}"))
-        || Integer.parseInt(args[1]) == 0) {
+    String folder =
+        Arrays.stream(args)
+            .filter(arg -> arg.matches("--in=.+"))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException(USAGE));
+    String ids = new String(System.in.readAllBytes(), UTF_8).strip();
+    String[] words = ids.split("[\\s,]+", -1);
+    if (!Arrays.stream(words).allMatch(word -> word.matches("[0-9]{1,9}"))) {
       throw new IllegalArgumentException(USAGE);
     }
-    int count = Integer.parseInt(args[1]);
-    int[] prompt = Arrays.stream(args).skip(2).mapToInt(Integer::parseInt).toArray();
+    int[] prompt = Arrays.stream(words).mapToInt(Integer::parseInt).toArray();
     try (Device device = Device.open();
-        Llama llama = read(device.defaultStream(), Path.of(args[0]), prompt.length + count)) {
+        Llama llama =
+            read(
+                device.defaultStream(),
+                Path.of(folder.substring("--in=".length())),
+                prompt.length + NEW_TOKENS)) {
       llama.prompt(prompt);
-      for (int i = 1; i < count; i++) {
+      for (int i = 1; i < NEW_TOKENS; i++) {
         llama.next();
       }
       System.out.println(
