@@ -35,6 +35,7 @@ final class Names {
           "Atomics",
           "Span",
           "Pipeline",
+          "Tile",
           "Scratch",
           "Float4",
           "Int4",
