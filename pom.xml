@@ -17,6 +17,7 @@
     <module>runtime</module>
     <module>processor</module>
     <module>maven-plugin</module>
+    <module>algorithms</module>
     <module>it</module>
   </modules>
 

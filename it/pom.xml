@@ -25,13 +25,16 @@
     <cuda.architectures>compute_75</cuda.architectures>
     <invoker.skip>${skipTests}</invoker.skip>
     <skipTests>false</skipTests>
+    <arrow.version>18.3.0</arrow.version>
+    <!-- Arrow reads the addresses of buffers. -->
+    <arrow.option>--add-opens=java.base/java.nio=ALL-UNNAMED</arrow.option>
     <releases>${maven.multiModuleProjectDirectory}/it/src/releases</releases>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.warpbean</groupId>
-      <artifactId>warpbean-runtime</artifactId>
+      <artifactId>warpbean-algorithms</artifactId>
       <version>${project.version}</version>
     </dependency>
     <!-- These two also order the reactor. The differential test drives them directly. -->
@@ -63,6 +66,18 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
       <version>2.13.2</version>
+    </dependency>
+    <!-- For the example of queries. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>${arrow.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <!-- Ordinary jars that kernels call: the first for an example, the rest in tests. -->
     <dependency>
@@ -153,7 +168,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- HotSpot drops the message and line of an exception that one place throws often. -->
-          <argLine>-Xmx4g -XX:-OmitStackTraceInFastThrow -Djava.awt.headless=true</argLine>
+          <argLine>-Xmx4g -XX:-OmitStackTraceInFastThrow -Djava.awt.headless=true ${arrow.option}</argLine>
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
             <compiler-plugin.version>${compiler-plugin.version}</compiler-plugin.version>
@@ -219,6 +234,14 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/benchmarks/**</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
             <executions>
@@ -233,6 +256,7 @@
                   <arguments>
                     <argument>-Djava.awt.headless=true</argument>
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
+                    <argument>${arrow.option}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.warpbean.examples.${example}</argument>
@@ -278,7 +302,7 @@
                   <outputDirectory>${project.build.directory}/bundle-libraries</outputDirectory>
                   <excludeArtifactIds>byte-buddy</excludeArtifactIds>
                   <!-- Revapi and what it needs. -->
-                  <excludeGroupIds>org.revapi,com.fasterxml,com.networknt,org.antlr,org.apache.logging,org.apache.maven,org.jboss,org.jruby,org.slf4j</excludeGroupIds>
+                  <excludeGroupIds>org.revapi,com.fasterxml.jackson.dataformat,com.networknt,org.antlr,org.apache.logging,org.apache.maven,org.jboss,org.jruby</excludeGroupIds>
                 </configuration>
               </execution>
             </executions>

@@ -2,8 +2,10 @@
 #include <dlfcn.h>
 #include <jni.h>
 
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <string>
 
 #define BASELINE(name, ...) \
@@ -76,6 +78,45 @@ BASELINE(sum, const float* x, float* out, int n, void* scratch, size_t bytes) {
 
 BASELINE(inclusiveSum, const float* x, float* out, int n, void* scratch, size_t bytes) {
   return cub::DeviceScan::InclusiveSum(scratch, bytes, x, out, n, stream);
+}
+
+BASELINE(sort, const int* keys, int* sorted_keys, const int* values, int* sorted_values, int key_bytes, int n, void* scratch, size_t bytes) {
+  using Sort = cub::DeviceRadixSort;
+  if (key_bytes == 8) return Sort::SortKeys(scratch, bytes, (const long long*) keys, (long long*) sorted_keys, n, 0, 64, stream);
+  if (values) return Sort::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values, n, 0, 32, stream);
+  return Sort::SortKeys(scratch, bytes, keys, sorted_keys, n, 0, 32, stream);
+}
+
+BASELINE(flagged, const int* x, const bool* mask, int* out, int* count, int n, void* scratch, size_t bytes) {
+  return cub::DeviceSelect::Flagged(scratch, bytes, x, mask, out, count, n, stream);
+}
+
+template <class T>
+static int sum_groups(cudaStream_t stream, const int* groups, const T* values, T* sums, int bits, int n, char* scratch, size_t bytes) {
+  T* sorted_values = (T*) scratch;
+  int *sorted_groups = (int*) (sorted_values + n), *distinct = sorted_groups + n, *count = distinct + n;
+  char* rest = (char*) (count + 64);
+  bytes -= rest - scratch;
+  if (int error = cub::DeviceRadixSort::SortPairs(rest, bytes, groups, sorted_groups, values, sorted_values, n, 0, bits, stream)) return error;
+  return cub::DeviceReduce::ReduceByKey(rest, bytes, sorted_groups, distinct, sorted_values, sums, count, cuda::std::plus<T>{}, n, stream);
+}
+
+BASELINE(groupSums, const int* groups, const int* values, int* sums, int value_bytes, int bits, int n, char* scratch, size_t bytes) {
+  if (value_bytes == 8) return sum_groups(stream, groups, (const long long*) values, (long long*) sums, bits, n, scratch, bytes);
+  return sum_groups(stream, groups, values, sums, bits, n, scratch, bytes);
+}
+
+BASELINE(uniform, float* out, int n) {
+  constexpr int PHILOX4_32_10 = 161;
+  static void* library = dlopen("libcurand.so.10", RTLD_NOW);
+  if (!library) return -1;
+  static auto create = (int (*)(void**, int)) dlsym(library, "curandCreateGenerator");
+  static auto set_stream = (int (*)(void*, cudaStream_t)) dlsym(library, "curandSetStream");
+  static auto generate = (int (*)(void*, float*, size_t)) dlsym(library, "curandGenerateUniform");
+  static void* generator;
+  if (int error = generator ? 0 : create(&generator, PHILOX4_32_10)) return error;
+  if (int error = set_stream(generator, stream)) return error;
+  return generate(generator, out, n);
 }
 
 // A warp for each row.

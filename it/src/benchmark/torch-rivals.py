@@ -24,10 +24,16 @@ def prefill(config, tokens):
     return lambda: model(prompt, logits_to_keep=1).logits.argmax()
 
 
+def top(length, count):
+    scores = torch.randn(length)
+    return lambda: scores.topk(count)
+
+
 RIVALS = {
     "flash": functools.partial(attention, SDPBackend.FLASH_ATTENTION),
     "cudnn": functools.partial(attention, SDPBackend.CUDNN_ATTENTION),
     "prefill": prefill,
+    "top": top,
 }
 
 

@@ -19,6 +19,12 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.METHOD)
 public @interface GpuReduce {
+  /**
+   * Whether the launcher also gets {@code addByGroup(groupCount, groups, identity, x)}, which gives
+   * a total for each group number, and the same for each map that is fused into this.
+   */
+  boolean grouped() default false;
+
   /** As {@link GpuKernel#checks}. */
   boolean checks() default true;
 

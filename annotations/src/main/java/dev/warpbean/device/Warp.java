@@ -206,6 +206,15 @@ public final class Warp extends Shuffles {
     return matchAny(ALL_LANES, value);
   }
 
+  /** As {@link #matchAny(int)}. Where the values differ, it is several times faster. */
+  @CudaCode(
+      value = "(int) (wb::same_low_bits<8>($0, 8) & wb::present_lanes(wb::ALL_LANES))",
+      include = HEADER,
+      effect = COLLECTIVE)
+  public static int matchAny(byte value) {
+    return matchAny(ALL_LANES, value);
+  }
+
   /** The same, among the lanes of {@code mask}. */
   @CudaCode(
       value = "wb::match_any($0, $1)",

@@ -69,6 +69,18 @@ public final class Atomics extends SpanAtomics {
     Cells.note(array, Cells.checked(index, array.length), Atomic.RELEASE);
     ${cells}.setRelease(array, index, value);
   }
+
+  <@beforeLoadRelaxed/>
+  public static ${type} loadRelaxed(${type}[] array, int index) {
+    Lane.mayBeSpinning();
+    Cells.note(array, Cells.checked(index, array.length), Atomic.READ);
+    return (${type}) ${cells}.getOpaque(array, index);
+  }
+
+  <@beforeStoreRelaxed/>
+  public static void storeRelaxed(${type}[] array, int index, ${type} value) {
+    exchange(array, index, value);
+  }
 </#list>
 <#list narrow as type, cpp>
 

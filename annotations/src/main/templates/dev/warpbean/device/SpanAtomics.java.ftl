@@ -49,17 +49,32 @@ abstract sealed class SpanAtomics permits Atomics {
   public static void storeRelease(${place(type)}, ${type} value) {
     Atomics.storeRelease(${element(type)}, value);
   }
+
+  <@beforeStoreRelaxed/>
+  public static void storeRelaxed(${place(type)}, ${type} value) {
+    Atomics.storeRelaxed(${element(type)}, value);
+  }
 </#list>
 
   <@beforeLoadAcquire/>
-  @SuppressWarnings("unchecked") // The span's elements are of that type.
   public static <T extends Number> T loadAcquire(Span<T> span, long index) {
+    return load(span, index, Atomic.ACQUIRE);
+  }
+
+  <@beforeLoadRelaxed/>
+  public static <T extends Number> T loadRelaxed(Span<T> span, long index) {
+    return load(span, index, Atomic.READ);
+  }
+
+  @SuppressWarnings("unchecked") // The span's elements are of that type.
+  private static <T extends Number> T load(Span<T> span, long index, Atomic kind) {
     Lane.mayBeSpinning();
-    Cells.note(chunk(span, index), offset(span, index), Atomic.ACQUIRE);
+    Cells.note(chunk(span, index), offset(span, index), kind);
     T value = (T) Array.get(chunk(span, index), offset(span, index));
     VarHandle.acquireFence();
     return value;
   }
+
 <#list narrow as type, cpp>
 
   <@beforeNarrowAdd cpp/>

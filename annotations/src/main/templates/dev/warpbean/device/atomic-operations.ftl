@@ -73,6 +73,15 @@
   @CudaCode(value = "wb::store_release($0[$1], $2)", include = HEADER)
 </#macro>
 
+<#macro beforeLoadRelaxed>
+  /** Reads an element that other threads may be writing. It orders no other access, and so needs no fence. */
+  @CudaCode(value = "wb::load_relaxed($0[$1])", include = HEADER, effect = READ)
+  @Intrinsic(Intrinsic.Trait.ACQUIRES)
+</#macro>
+<#macro beforeStoreRelaxed>
+  /** Writes an element that other threads may be reading. It orders no other access, and so needs no fence. */
+  @CudaCode(value = "wb::store_relaxed($0[$1], $2)", include = HEADER)
+</#macro>
 <#macro beforeNarrowAdd cpp>
   /** Adds {@code value}, and keeps subnormal numbers. */
   @CudaCode(value = "($result{wb::${cpp}::atomic_add($0[$1].bits, $2.bits)})", include = "warpbean/halves.cuh")

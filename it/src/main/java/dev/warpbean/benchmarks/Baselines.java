@@ -30,7 +30,7 @@ final class Baselines {
     if (error != 0) {
       throw new IllegalStateException(
           error < 0
-              ? "cuBLAS is not on the library path. Add its folder to LD_LIBRARY_PATH."
+              ? "cuBLAS or cuRAND is not on the library path. Add its folder to LD_LIBRARY_PATH."
               : "A baseline failed with error " + error + ".");
     }
   }
@@ -39,6 +39,42 @@ final class Baselines {
 
   static native int inclusiveSum(
       long stream, long x, long out, int length, long scratch, long scratchBytes);
+
+  /** Of ints or longs; and of int values too, unless their address is 0. */
+  static native int sort(
+      long stream,
+      long keys,
+      long sortedKeys,
+      long values,
+      long sortedValues,
+      int keyBytes,
+      int length,
+      long scratch,
+      long scratchBytes);
+
+  static native int flagged(
+      long stream,
+      long x,
+      long mask,
+      long out,
+      long count,
+      int length,
+      long scratch,
+      long scratchBytes);
+
+  /** Sorts by the low {@code bits} of the groups, and sums the ints or longs of each. */
+  static native int groupSums(
+      long stream,
+      long groups,
+      long values,
+      long sums,
+      int valueBytes,
+      int bits,
+      int length,
+      long scratch,
+      long scratchBytes);
+
+  static native int uniform(long stream, long out, int length);
 
   static native int yAx(long stream, long y, long a, long x, int rows, int columns, long out);
 

@@ -90,6 +90,20 @@ public final class Benchmark {
         new Step(
             "torch", "attention", onGpu(contest -> new TileCases(contest).attention(torch()))));
     steps.add(new Step("torch", "llama", onGpu(contest -> LlamaCases.run(contest, torch()))));
+    steps.add(
+        new Step("torch", "top", onGpu(contest -> new AlgorithmCases(contest).tops(torch()))));
+    steps.add(
+        new Step("algorithms", "sorts", onGpu(contest -> new AlgorithmCases(contest).sorts())));
+    steps.add(
+        new Step(
+            "algorithms",
+            "selections",
+            onGpu(contest -> new AlgorithmCases(contest).selections())));
+    steps.add(
+        new Step(
+            "algorithms", "groups", onGpu(contest -> new AlgorithmCases(contest).millionGroups())));
+    steps.add(
+        new Step("algorithms", "query", onGpu(contest -> new AlgorithmCases(contest).query())));
     steps.add(new Step("jvm", "jvm-loops", () -> JvmCases.againstLoops(results)));
     steps.add(new Step("jvm", "jvm-waits", () -> JvmWaitCases.run(results)));
     steps.add(new Step("jvm", "jvm-start", () -> ProcessCases.jvmStart(results)));

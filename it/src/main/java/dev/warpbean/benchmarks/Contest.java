@@ -75,6 +75,17 @@ final class Contest implements AutoCloseable {
     results.add(group, label, millis[0], rivalName, millis[1], "ms");
   }
 
+  /** For work that changes its input, which {@code restore} sets back before each timed call. */
+  void timeAfter(
+      Group group, Label label, Runnable restore, Runnable ours, String rivalName, Runnable rival) {
+    double[] millis =
+        Samples.medians(
+            WARM_UPS, RUNS, () -> sample(restore, ours, 1), () -> sample(restore, rival, 1));
+    restore.run();
+    ours.run();
+    results.add(group, label, millis[0], rivalName, millis[1], "ms");
+  }
+
   /** For a rival in another process, which gives its own milliseconds. */
   void timeAgainst(
       Group group, Label label, Runnable ours, String rivalName, DoubleSupplier rival) {
@@ -96,7 +107,11 @@ final class Contest implements AutoCloseable {
 
   /** An untimed call goes first, so that the GPU is not timed while it waits for the host. */
   double sample(Runnable work, int calls) {
-    work.run();
+    return sample(work, work, calls);
+  }
+
+  private double sample(Runnable untimed, Runnable work, int calls) {
+    untimed.run();
     try (Event start = stream.record()) {
       for (int i = 0; i < calls; i++) {
         work.run();

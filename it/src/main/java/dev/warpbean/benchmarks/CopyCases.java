@@ -1,10 +1,18 @@
 package dev.warpbean.benchmarks;
 
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.warpbean.benchmarks.Results.Label;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.Launch;
 import dev.warpbean.runtime.PinnedArray;
 import dev.warpbean.runtime.Stream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
@@ -61,7 +69,37 @@ final class CopyCases {
       if (!Arrays.equals(back, Samples.random(LENGTH, 1)) || !Arrays.equals(back, values)) {
         throw new IllegalStateException("The values did not come back.");
       }
+      files(contest, ours, values);
       overlap(contest, ours, theirs, pinned);
+    }
+  }
+
+  /** The file has just been written, so the system has it in memory. */
+  private static void files(Contest contest, DeviceFloats array, float[] values) {
+    try (FileChannel file =
+        FileChannel.open(Files.createTempFile("warpbean", null), READ, WRITE, DELETE_ON_CLOSE)) {
+      array.copyTo(file, 0);
+      array.fill(0);
+      Runnable read =
+          () -> {
+            try {
+              array.copyFrom(file, 0);
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          };
+      read.run();
+      if (!Arrays.equals(array.toArray(), values)) {
+        throw new IllegalStateException("The values did not come back from the file.");
+      }
+      report(
+          contest,
+          "file to the device",
+          () -> Samples.millis(read),
+          "a Java array",
+          () -> Samples.millis(() -> array.copyFrom(values)));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

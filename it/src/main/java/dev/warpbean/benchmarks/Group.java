@@ -15,6 +15,8 @@ enum Group {
   LIBRARIES("Against libraries", Kind.SPEED),
   TILES("Tiles", Kind.SPEED),
   LLAMA("Llama 3.2 1B's shapes", Kind.SPEED),
+  ALGORITHMS("Algorithms", Kind.SPEED),
+  WITHIN_READS("Algorithms, in reads of their input", Kind.COST),
   AXES("Sums along an axis", Kind.SPEED),
   FUSED_AXES("Sums along an axis, fused with a broadcast row", Kind.SPEED),
   HOST("On the host", Kind.COST),

@@ -353,4 +353,30 @@ class TileTest extends OnDevice {
           .hasMessageContaining("only a Launch.grid");
     }
   }
+
+  record Moments(float count, float sum, float squares, float least, float most) {}
+
+  @GpuTiles
+  static void spreads(float[][] a, float[] out) {
+    Tile.load(a, 0, 0, 32, 32)
+        .map(v -> new Moments(1, v, v * v, v, v))
+        .reduceRows(
+            (x, y) ->
+                new Moments(
+                    x.count + y.count,
+                    x.sum + y.sum,
+                    x.squares + y.squares,
+                    Math.min(x.least, y.least),
+                    Math.max(x.most, y.most)))
+        .map(all -> all.count + all.sum + all.squares + all.most - all.least)
+        .store(out, 0);
+  }
+
+  @Test
+  void aSmallTileOfLargeRecordsGetsMoreThreads() {
+    float[] out = new float[32];
+    TileTestKernels.on(DEVICE)
+        .spreads(Launch.grid(1), Matrices.of(32, 32, (r, c) -> c % 3 == 0 ? 2 : 0), out);
+    assertThat(out).containsOnly(32 + 22 + 44 + 2);
+  }
 }

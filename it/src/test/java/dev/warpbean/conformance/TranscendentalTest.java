@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.warpbean.GpuKernel;
 import dev.warpbean.device.FloatMath;
 import dev.warpbean.device.GlobalIdx;
+import dev.warpbean.device.SpecialMath;
 import dev.warpbean.runtime.Launch;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -43,7 +44,11 @@ class TranscendentalTest extends OnDevice {
     POW(3, 4),
     RSQRT(0, 2),
     SQRT(0, 0),
-    EXP2(3, 2);
+    EXP2(3, 2),
+    ERF(4, 2),
+    ERFC(8, 4),
+    NORMAL_CDF(8, 5),
+    NORMAL_QUANTILE(12, 5);
 
     final int doubleUlp;
     final int floatUlp;
@@ -77,6 +82,10 @@ class TranscendentalTest extends OnDevice {
       case POW -> Math.pow(x, y);
       case RSQRT -> 1 / Math.sqrt(x);
       case EXP2 -> Math.pow(2, x);
+      case ERF -> SpecialMath.erf(x);
+      case ERFC -> SpecialMath.erfc(x);
+      case NORMAL_CDF -> SpecialMath.normalCdf(x);
+      case NORMAL_QUANTILE -> SpecialMath.normalQuantile(x);
     };
   }
 
@@ -103,6 +112,10 @@ class TranscendentalTest extends OnDevice {
       case POW -> FloatMath.pow(x, y);
       case RSQRT -> FloatMath.rsqrt(x);
       case EXP2 -> FloatMath.exp2(x);
+      case ERF -> SpecialMath.erf(x);
+      case ERFC -> SpecialMath.erfc(x);
+      case NORMAL_CDF -> SpecialMath.normalCdf(x);
+      case NORMAL_QUANTILE -> SpecialMath.normalQuantile(x);
     };
   }
 

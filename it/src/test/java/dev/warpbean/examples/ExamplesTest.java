@@ -69,6 +69,12 @@ class ExamplesTest {
   }
 
   @Test
+  void theQueriesAgreeWithPlainJava() throws Exception {
+    assertThat(Tools.runJava("--add-opens=java.base/java.nio=ALL-UNNAMED", Queries.class.getName()))
+        .contains("both queries agree");
+  }
+
+  @Test
   void theMandelbrotSetIsDarkInsideAndLightAtItsEdge() throws IOException {
     Path file = folder.resolve("set.png");
     Mandelbrot.main(new String[] {"--out=" + file});

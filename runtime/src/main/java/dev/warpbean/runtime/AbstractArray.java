@@ -5,7 +5,12 @@ import dev.warpbean.runtime.internal.data.HostData;
 import dev.warpbean.runtime.internal.data.Rows;
 import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
+import dev.warpbean.runtime.internal.streams.FileCopies;
+import java.io.IOException;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +52,11 @@ public abstract sealed class AbstractArray<A> implements AutoCloseable
     return core.view.shape().sizes();
   }
 
+  /** The bytes that one element takes on a GPU. */
+  public final int elementBytes() {
+    return core.view.type().bytes();
+  }
+
   /** The elements as a new Java array, row after row. */
   public final A toArray() {
     return toJava(Shape.of(length()));
@@ -60,8 +70,8 @@ public abstract sealed class AbstractArray<A> implements AutoCloseable
   /**
    * Copies all elements between the position and the limit of {@code target}, and changes neither.
    *
-   * @param target a buffer of the element type, or a {@link java.nio.ByteBuffer}, whose byte order
-   *     is kept. Halves and bfloat16s take shorts as their bits, and floats as their values
+   * @param target a buffer of the element type, or a {@link ByteBuffer}, whose byte order is kept.
+   *     Halves and bfloat16s take shorts as their bits, and floats as their values
    */
   public final void copyTo(Buffer target) {
     if (target.isReadOnly()) {
@@ -75,9 +85,43 @@ public abstract sealed class AbstractArray<A> implements AutoCloseable
     core.write(ofSameLength(Rows.of(source, 1), "Java array"));
   }
 
-  /** The reverse of {@link #copyTo(Buffer)}. */
+  /**
+   * The reverse of {@link #copyTo(Buffer)}.
+   *
+   * <p><b>A {@code ByteBuffer}'s {@link ByteBuffer#order() order} is believed.</b> {@code
+   * FileChannel.map}, Arrow's {@code nioBuffer()} and {@code slice()} call every buffer big-endian,
+   * whatever is in it. If it holds little-endian numbers, as it nearly always does, this method
+   * swaps their bytes and reports nothing. Use {@link #copyFromLittleEndian} for those.
+   */
   public final void copyFrom(Buffer source) {
     core.write(ofSameLength(BufferData.of(source, core.view.type()), "buffer"));
+  }
+
+  /**
+   * As {@link #copyFrom(Buffer)}, but the bytes are little-endian whatever the buffer's order says.
+   */
+  public final void copyFromLittleEndian(ByteBuffer source) {
+    copyFrom(source.duplicate().order(ByteOrder.LITTLE_ENDIAN));
+  }
+
+  /** The reverse of {@link #copyFromLittleEndian}. */
+  public final void copyToLittleEndian(ByteBuffer target) {
+    copyTo(target.duplicate().order(ByteOrder.LITTLE_ENDIAN));
+  }
+
+  /**
+   * Replaces all elements by the file's little-endian bytes from {@code position} on. The channel's
+   * own position does not change.
+   *
+   * @throws java.io.EOFException if the file is too short; the array is then unchanged
+   */
+  public final void copyFrom(FileChannel source, long position) throws IOException {
+    FileCopies.read(source, position, core);
+  }
+
+  /** The reverse of {@link #copyFrom(FileChannel, long)}. The file grows if it must. */
+  public final void copyTo(FileChannel target, long position) throws IOException {
+    FileCopies.write(core, target, position);
   }
 
   /**

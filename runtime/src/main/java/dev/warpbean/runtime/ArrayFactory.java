@@ -10,11 +10,12 @@ import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
 
 /**
- * Makes device arrays: a {@link Device}, one of its streams, {@link Device#at} or {@link
- * DeviceArray#reinterpret}. A shape has up to six sizes, outermost first. A copy is complete when
- * its method returns.
+ * Makes device arrays: a {@link Device}, one of its streams, {@link Temporaries}, {@link Device#at}
+ * or {@link DeviceArray#reinterpret}. A shape has up to six sizes, outermost first. A copy is
+ * complete when its method returns.
  */
-public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory, OtherElements {
+public abstract sealed class ArrayFactory
+    permits Device, Stream, Temporaries, ForeignMemory, OtherElements {
   ArrayFactory() {}
 
   abstract ArrayCore allocate(ElementType type, Shape shape, boolean zeroed);
@@ -33,6 +34,12 @@ public abstract sealed class ArrayFactory permits Device, Stream, ForeignMemory,
   private AbstractArray.Parts holding(ElementType type, Rows rows) {
     return new AbstractArray.Parts(
         owner(), allocate(type, rows.shape(), false).initialisedWith(rows));
+  }
+
+  /** A new array of zeros, of the same class and element type as {@code model}. */
+  @SuppressWarnings("unchecked") // The element type decides the class.
+  public final <T extends DeviceArray<?>> T like(T model, long... shape) {
+    return (T) DeviceArray.of(owner(), zeros(model.core.view.type(), shape).core());
   }
 
   /** A new array of zeros. */

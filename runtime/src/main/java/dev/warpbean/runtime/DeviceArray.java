@@ -72,9 +72,17 @@ public abstract sealed class DeviceArray<A> extends AbstractArray<A>
    * bytes.reinterpret().halves(rows, columns)}. A view keeps the values that are there, and needs
    * no closing. It must take all the bytes, and they must start at a multiple of its element's
    * size.
+   *
+   * <p>Booleans and records can be seen as numbers too, for code that moves any values. Write only
+   * bytes that such values have had.
    */
   public final ArrayFactory reinterpret() {
     return new OtherElements(this);
+  }
+
+  /** Whether the two share any memory, as an array and its views can. */
+  public final boolean overlaps(DeviceArray<?> other) {
+    return core.view.overlaps(other.core.view);
   }
 
   /** The elements of a two-dimensional array. */

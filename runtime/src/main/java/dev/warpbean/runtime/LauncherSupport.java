@@ -220,6 +220,20 @@ public final class LauncherSupport {
         result, patterns.reduceAlong(kernel, coreOf(result), axis, identity, withCores(arguments)));
   }
 
+  /** Queues a grouped reduction. */
+  public DeviceArray<?> reduceByGroup(
+      int kernel,
+      @Nullable DeviceArray<?> result,
+      int groupCount,
+      @Nullable DeviceInts groups,
+      @Nullable Object identity,
+      @Nullable Object... arguments) {
+    return handle(
+        result,
+        patterns.reduceByGroup(
+            kernel, coreOf(result), groupCount, coreOf(groups), identity, withCores(arguments)));
+  }
+
   /** Queues a scan. */
   public DeviceArray<?> scan(
       int kernel,

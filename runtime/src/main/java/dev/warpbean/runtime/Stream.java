@@ -52,6 +52,11 @@ public final class Stream extends ArrayFactory implements AutoCloseable {
     return core.handle();
   }
 
+  /** Makes arrays for the next steps on this stream, cheaply and also inside {@link #capture}. */
+  public Temporaries temporaries() {
+    return new Temporaries(this);
+  }
+
   /** Queues a copy between arrays of one length, which may overlap. */
   public <A> void copy(DeviceArray<A> source, DeviceArray<A> target) {
     Transfers.copy(AbstractArray.coreOf(source), AbstractArray.coreOf(target), core);

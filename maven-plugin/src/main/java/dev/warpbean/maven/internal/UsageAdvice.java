@@ -149,6 +149,8 @@ record UsageAdvice(
                   case "REDUCE" -> "reduction " + known.name();
                   case "REDUCE_COLUMNS", "REDUCE_ROWS" ->
                       "reduction along an axis by " + known.name();
+                  case "GROUP_TABLES", "GROUP_TOTALS", "GROUP_SORT" ->
+                      "grouped reduction by " + known.name();
                   case "SCAN" -> "scan by " + known.name();
                   default -> null;
                 });

@@ -21,13 +21,12 @@ import javax.lang.model.util.ElementFilter;
 
 /** Binds Warpbean's own intrinsics and types, and the JDK's methods, to this release's C++. */
 public final class Builtins {
-  public static final String DEVICE_PACKAGE = "dev.warpbean.device.";
 
-  public static final String HALF = DEVICE_PACKAGE + "Half";
+  public static final String HALF = Declarations.DEVICE_PACKAGE + "Half";
 
   /** Whether CUDA can launch a child grid of some shape. */
   public static final MethodRef VALID_CHILD =
-      new MethodRef(DEVICE_PACKAGE + "ChildLaunch", "isValid", "()");
+      new MethodRef(Declarations.DEVICE_PACKAGE + "ChildLaunch", "isValid", "()");
 
   private final Declarations declarations;
   private final Map<MethodRef, Binding> known = new HashMap<>();
@@ -36,14 +35,10 @@ public final class Builtins {
     this.declarations = declarations;
   }
 
-  public static boolean isOwn(String className) {
-    return className.startsWith(DEVICE_PACKAGE);
-  }
-
-  /** Whether it is {@code Half} or {@code BFloat16}. */
   public static boolean isNarrowFloat(Type type) {
     return type instanceof Type.Struct struct
-        && (struct.name().equals(HALF) || struct.name().equals(DEVICE_PACKAGE + "BFloat16"));
+        && (struct.name().equals(HALF)
+            || struct.name().equals(Declarations.DEVICE_PACKAGE + "BFloat16"));
   }
 
   /**
@@ -67,7 +62,7 @@ public final class Builtins {
   /** Whether it is a user's opaque class whose objects have state that can change. */
   public boolean isChangeable(Type type) {
     return type instanceof Type.Foreign foreign
-        && !isOwn(foreign.name())
+        && !Declarations.isOwn(foreign.name())
         && declarations.typeNamed(foreign.name()).stream()
             .flatMap(opaque -> declarations.withSupertypes(opaque).stream())
             .flatMap(each -> ElementFilter.fieldsIn(each.getEnclosedElements()).stream())

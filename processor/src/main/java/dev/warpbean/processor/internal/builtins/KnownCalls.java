@@ -27,7 +27,7 @@ public final class KnownCalls {
     if (ObjectsMethods.has(ref)) {
       return Optional.of(
           ObjectsMethods.call(ref, operands, result, new Temporaries(ids, pos), pos));
-    } else if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "Span")) {
+    } else if (ref.owner().equals(Declarations.DEVICE_PACKAGE + "Span")) {
       Op op =
           ref.name().equals("get")
               ? Op.Simple.LOAD
@@ -35,7 +35,7 @@ public final class KnownCalls {
       return Optional.of(new Expr.Apply(op, operands, result, pos));
     } else if (ref.owner().equals(Type.Tile.CLASS)) {
       return Optional.of(new Expr.Apply(new Op.Builtin(ref), operands, result, pos));
-    } else if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "ChildLaunch")
+    } else if (ref.owner().equals(Declarations.DEVICE_PACKAGE + "ChildLaunch")
         && ref.name().equals("run")) {
       return Optional.of(childLaunch(operands, new Temporaries(ids, pos), pos));
     }

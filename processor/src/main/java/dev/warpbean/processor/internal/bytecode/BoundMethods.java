@@ -4,7 +4,6 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ARETURN;
 
 import dev.warpbean.processor.internal.builtins.Binding;
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -87,7 +86,7 @@ final class BoundMethods {
     functions.forEach(
         (index, parameter) -> operands.set(index, callback(parameter, operands.get(index))));
     Type result = filled(mapped(method.getReturnType()));
-    if (Builtins.isOwn(ref.owner())) {
+    if (Declarations.isOwn(ref.owner())) {
       return new Expr.Apply(new Op.Builtin(ref), operands, result, call.pos());
     }
     Binding binding =

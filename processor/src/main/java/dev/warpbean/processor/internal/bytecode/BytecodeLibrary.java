@@ -5,7 +5,6 @@ import static org.objectweb.asm.Opcodes.ACC_ENUM;
 import static org.objectweb.asm.Opcodes.ACC_NATIVE;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.builtins.JdkMethods;
 import dev.warpbean.processor.internal.diagnostics.Problem;
@@ -90,7 +89,7 @@ public final class BytecodeLibrary implements Library {
     ClassNode type =
         classes
             .find(ref.owner())
-            .filter(found -> !Builtins.isOwn(ref.owner()) || ClassFiles.isRecord(found))
+            .filter(found -> !Declarations.isOwn(ref.owner()) || ClassFiles.isRecord(found))
             .orElse(null);
     // An export has its own names for what a local class captures.
     if (type == null

@@ -7,7 +7,6 @@ import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ACC_SYNTHETIC;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -30,7 +29,7 @@ import org.objectweb.asm.tree.ClassNode;
  * Maps the types of class files to the IR's, and names their fields as the source front end does.
  */
 final class ClassTypes {
-  static final String SPAN = Builtins.DEVICE_PACKAGE + "Span";
+  static final String SPAN = Declarations.DEVICE_PACKAGE + "Span";
 
   private final ClassFiles classes;
   private final Members members;

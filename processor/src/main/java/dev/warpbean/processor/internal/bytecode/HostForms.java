@@ -13,7 +13,6 @@ import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.SASTORE;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Expr;
@@ -23,6 +22,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.library.ClassPath;
 import dev.warpbean.processor.internal.model.Annotated;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -238,7 +238,7 @@ final class HostForms {
   private boolean needsDevice(Members.Method method) {
     return leadsTo(
         method,
-        each -> Builtins.isOwn(each.ref().owner()) || each.has(Annotated.CUDA_CODE),
+        each -> Declarations.isOwn(each.ref().owner()) || each.has(Annotated.CUDA_CODE),
         new HashSet<>());
   }
 

@@ -8,7 +8,6 @@ import static org.objectweb.asm.Opcodes.INVOKESPECIAL;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
 import static org.objectweb.asm.Opcodes.NEW;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.builtins.JdkMethods;
 import dev.warpbean.processor.internal.diagnostics.Problem;
@@ -100,7 +99,7 @@ final class Invocations {
         .filter(type -> type == result && ref.name().equals(type.label() + "Value"))
         .isPresent()) {
       return Optional.of(apply(Op.OnReferences.NON_NULL));
-    } else if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "Shared")) {
+    } else if (ref.owner().equals(Declarations.DEVICE_PACKAGE + "Shared")) {
       return Optional.of(shared());
     }
     return Substitutes.operation(ref)

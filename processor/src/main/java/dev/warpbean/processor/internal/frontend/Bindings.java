@@ -3,13 +3,13 @@ package dev.warpbean.processor.internal.frontend;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import dev.warpbean.processor.internal.builtins.Binding;
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.model.Annotated;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.TypeElement;
@@ -43,7 +43,7 @@ final class Bindings {
                 call.at()));
       }
     }
-    if (Builtins.isOwn(ref.owner())) {
+    if (Declarations.isOwn(ref.owner())) {
       return new Expr.Apply(new Op.Builtin(ref), operands, call.result(), pos);
     }
     Binding binding = Binding.of(ref, call.method(), annotation);

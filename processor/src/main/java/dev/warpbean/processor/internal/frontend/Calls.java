@@ -6,7 +6,6 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.builtins.KnownCalls;
 import dev.warpbean.processor.internal.diagnostics.Problem;
@@ -167,7 +166,7 @@ final class Calls {
   Expr translate(Invocation call) {
     MethodRef ref = in.declarations.ref(call.method);
     Pos pos = in.pos(call.at);
-    if (ref.owner().equals(Builtins.DEVICE_PACKAGE + "Shared")) {
+    if (ref.owner().equals(Declarations.DEVICE_PACKAGE + "Shared")) {
       return in.arrays.shared(ref.name(), call.arguments, call.result, pos);
     } else if (call.result instanceof Type.Array array
         && array.element() instanceof Type.Enumeration enumeration

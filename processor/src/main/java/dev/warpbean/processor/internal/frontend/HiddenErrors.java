@@ -7,7 +7,6 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.builtins.HostWork;
 import dev.warpbean.processor.internal.builtins.JdkMethods;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
@@ -145,7 +144,7 @@ public final class HiddenErrors {
     return Declarations.has(method, Modifier.STATIC)
         && !JdkMethods.has(JdkMethods.fastest(ref))
         && HostWork.ownedByHost(ref.owner()).isEmpty()
-        && !Builtins.isOwn(ref.owner())
+        && !Declarations.isOwn(ref.owner())
         && Declarations.ownerOf(method).getKind() != ElementKind.ENUM
         && (library.find(ref) == Library.Absent.NO_CODE
             || library.find(ref) instanceof Library.Unusable);

@@ -8,7 +8,6 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Pos;
@@ -74,7 +73,7 @@ public final class SourceLibrary implements Library {
           ? new Found(new Descriptions(declarations, captures).of(owner, ref, this), List.of())
           : compiled.find(ref);
     } else if (!javac.hasSource(owner)
-        && (!Builtins.isOwn(ref.owner()) || owner.getKind() == ElementKind.RECORD)) {
+        && (!Declarations.isOwn(ref.owner()) || owner.getKind() == ElementKind.RECORD)) {
       return compiled.find(ref);
     } else if (ref.descriptor().equals(MethodRef.STANDARD_TEXT)) {
       return standardText(owner, ref);

@@ -69,7 +69,17 @@ final class PatternMethods {
               withIdentity(inputs),
               "gives for each element the total of all before it");
         }
-        case REDUCE_COLUMNS, REDUCE_ROWS, KERNEL, TEAM -> {}
+        case GROUP_TABLES -> {
+          List<Input> grouped = withIdentity(inputs);
+          grouped.addAll(
+              0,
+              List.of(
+                  new Input("groupCount", TypeName.INT),
+                  new Input("groups", RuntimeNames.DEVICE_INTS)));
+          bothForms(
+              name + "ByGroup", "reduceByGroup", "", grouped, "gives the total of each group");
+        }
+        case REDUCE_COLUMNS, REDUCE_ROWS, GROUP_TOTALS, GROUP_SORT, KERNEL, TEAM, TILES -> {}
       }
     }
     return methods;

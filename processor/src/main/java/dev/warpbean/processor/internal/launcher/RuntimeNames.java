@@ -15,6 +15,7 @@ final class RuntimeNames {
 
   static final ClassName DEVICE = ClassName.get(PACKAGE, "Device");
   static final ClassName STREAM = ClassName.get(PACKAGE, "Stream");
+  static final ClassName DEVICE_INTS = ClassName.get(PACKAGE, "DeviceInts");
   static final ClassName LAUNCH = ClassName.get(PACKAGE, "Launch");
   static final ClassName LEAGUE = ClassName.get(PACKAGE, "League");
   static final ClassName KERNEL_INFO = ClassName.get(PACKAGE, "KernelInfo");

@@ -1,6 +1,6 @@
 package dev.warpbean.processor.internal.library;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.ModuleDescriptor;
@@ -71,7 +71,7 @@ public final class ClassPath {
 
   /** Notes that the present kernels depend on this version of a library's class. */
   public void noteUse(String className) {
-    if (!isJdk(className) && !Builtins.isOwn(className)) {
+    if (!isJdk(className) && !Declarations.isOwn(className)) {
       checksums
           .computeIfAbsent(className, this::checksum)
           .ifPresent(sum -> used.put(className, sum));

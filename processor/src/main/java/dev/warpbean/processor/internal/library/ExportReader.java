@@ -174,7 +174,7 @@ final class ExportReader {
 
   /** Whatever C++ was stored for one of Warpbean's own types, it gets today's. */
   private Type foreign(String name, String code, List<String> includes) throws IOException {
-    return Builtins.isOwn(name)
+    return Declarations.isOwn(name)
         ? builtins.type(name).orElseThrow(() -> new IOException("there is no class " + name))
         : new Type.Foreign(name, code, includes);
   }

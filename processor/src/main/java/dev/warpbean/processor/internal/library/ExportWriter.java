@@ -1,6 +1,5 @@
 package dev.warpbean.processor.internal.library;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.ir.Expr;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -11,6 +10,7 @@ import dev.warpbean.processor.internal.ir.Stmt;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.ir.UnknownNodeException;
 import dev.warpbean.processor.internal.ir.Var;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -198,7 +198,7 @@ public final class ExportWriter {
     } else if (type instanceof Type.Span it) {
       node("Type$Span", it.element());
     } else if (type instanceof Type.Foreign it) {
-      boolean own = Builtins.isOwn(it.name());
+      boolean own = Declarations.isOwn(it.name());
       node("Type$Foreign", it.name(), own ? "" : it.code(), own ? List.of() : it.includes());
     } else if (type instanceof Type.Union it) {
       node("Type$Union", it.cases());

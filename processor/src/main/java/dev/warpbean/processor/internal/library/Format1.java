@@ -55,7 +55,7 @@ final class Format1 extends Rewriter {
       return new Expr.Lambda(function(lambda.body()), lambda.captures(), lambda.type());
     } else if (expr instanceof Expr.Apply apply
         && apply.op() instanceof Op.Intrinsic intrinsic
-        && (Builtins.isOwn(intrinsic.source().owner()) || JdkMethods.has(intrinsic.source()))) {
+        && (Declarations.isOwn(intrinsic.source().owner()) || JdkMethods.has(intrinsic.source()))) {
       return apply.withOp(
           new Op.Builtin(testsChildShape(intrinsic) ? Builtins.VALID_CHILD : intrinsic.source()));
     }
@@ -71,7 +71,7 @@ final class Format1 extends Rewriter {
         && holds.op() instanceof Op.Intrinsic test
         && test.effect() == Op.Effect.NONE
         && !testsChildShape(test)
-        && (Builtins.isOwn(test.source().owner())
+        && (Declarations.isOwn(test.source().owner())
             || WITH_PRECONDITIONS.contains(test.source().owner()));
   }
 

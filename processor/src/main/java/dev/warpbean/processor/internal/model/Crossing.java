@@ -238,6 +238,6 @@ public final class Crossing {
     String name = declarations.binaryName(element);
     return Annotated.find(element, Annotated.CUDA_CODE).isPresent()
         || (element.getKind() != ElementKind.RECORD
-            && (name.startsWith("java.") || name.startsWith("dev.warpbean.device.")));
+            && (name.startsWith("java.") || Declarations.isOwn(name)));
   }
 }

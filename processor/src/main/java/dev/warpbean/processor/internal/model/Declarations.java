@@ -29,6 +29,7 @@ import javax.lang.model.util.Types;
 
 /** Questions about classes and their members. */
 public final class Declarations {
+  public static final String DEVICE_PACKAGE = "dev.warpbean.device.";
   public static final Set<String> OBJECT_METHODS =
       Set.of("equals(Ljava/lang/Object;)", "hashCode()", "toString()");
 
@@ -278,5 +279,13 @@ public final class Declarations {
     return type.getKind() == ElementKind.CLASS
         && type.getNestingKind() == NestingKind.MEMBER
         && !has(type, Modifier.STATIC);
+  }
+
+  /**
+   * Whether it is one of Warpbean's intrinsics. {@code GpuRandom} is translated as any library's
+   * class is.
+   */
+  public static boolean isOwn(String className) {
+    return className.startsWith(DEVICE_PACKAGE) && !className.equals(DEVICE_PACKAGE + "GpuRandom");
   }
 }

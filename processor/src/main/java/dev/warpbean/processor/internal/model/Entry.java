@@ -1,14 +1,22 @@
 package dev.warpbean.processor.internal.model;
 
+import static dev.warpbean.processor.internal.model.PatternParameter.BITS;
+import static dev.warpbean.processor.internal.model.PatternParameter.GROUPS;
+import static dev.warpbean.processor.internal.model.PatternParameter.GROUP_COUNT;
 import static dev.warpbean.processor.internal.model.PatternParameter.IDENTITY;
 import static dev.warpbean.processor.internal.model.PatternParameter.INCLUSIVE;
 import static dev.warpbean.processor.internal.model.PatternParameter.INNER;
 import static dev.warpbean.processor.internal.model.PatternParameter.LAST;
 import static dev.warpbean.processor.internal.model.PatternParameter.LENGTH;
 import static dev.warpbean.processor.internal.model.PatternParameter.OUTER;
+import static dev.warpbean.processor.internal.model.PatternParameter.PRESENT;
 import static dev.warpbean.processor.internal.model.PatternParameter.RESULT;
 import static dev.warpbean.processor.internal.model.PatternParameter.RUN;
 import static dev.warpbean.processor.internal.model.PatternParameter.SHARE;
+import static dev.warpbean.processor.internal.model.PatternParameter.SHIFT;
+import static dev.warpbean.processor.internal.model.PatternParameter.SORTED;
+import static dev.warpbean.processor.internal.model.PatternParameter.STARTS;
+import static dev.warpbean.processor.internal.model.PatternParameter.STEP;
 import static dev.warpbean.processor.internal.model.PatternParameter.TOTALS;
 import static java.util.Objects.requireNonNull;
 
@@ -47,7 +55,10 @@ public record Entry(
     REDUCE,
     REDUCE_COLUMNS,
     REDUCE_ROWS,
-    SCAN;
+    SCAN,
+    GROUP_TABLES,
+    GROUP_TOTALS,
+    GROUP_SORT;
 
     public boolean isPattern() {
       return this != KERNEL && this != TEAM && this != TILES;
@@ -55,7 +66,7 @@ public record Entry(
 
     /** Whether it is one of the further kernels of a reduction. */
     public boolean followsAnother() {
-      return this == REDUCE_COLUMNS || this == REDUCE_ROWS || this == SCAN;
+      return isPattern() && this != MAP && this != REDUCE;
     }
 
     /** The first parameters of its kernels, in the order that manifests have stored. */
@@ -67,6 +78,9 @@ public record Entry(
         case REDUCE_COLUMNS -> List.of(RESULT, IDENTITY, LENGTH, INNER, LAST, RUN, SHARE);
         case REDUCE_ROWS -> List.of(RESULT, IDENTITY, LENGTH, INNER, LAST, OUTER, RUN, SHARE);
         case SCAN -> List.of(RESULT, IDENTITY, INCLUSIVE, TOTALS);
+        case GROUP_TABLES -> List.of(RESULT, PRESENT, GROUPS, GROUP_COUNT, STARTS, RUN);
+        case GROUP_TOTALS -> List.of(RESULT, IDENTITY, PRESENT, STARTS, LENGTH, RUN);
+        case GROUP_SORT -> List.of(RESULT, SORTED, GROUPS, GROUP_COUNT, TOTALS, STEP, SHIFT, BITS);
       };
     }
 
@@ -154,50 +168,46 @@ public record Entry(
                     map,
                     null,
                     Tiling.ofMap(arrays))));
-    map.reducedBy()
-        .forEach(
-            reduction ->
-                entries.addAll(
-                    reducing(map.fusedName(reduction), reduction, map, inputs(map), arrays)));
+    for (ReduceFunction reduction : map.reducedBy()) {
+      BiFunction<Role, Tiling, Entry> fused =
+          maker(map.fusedName(reduction), reduction, map, inputs(map));
+      entries.addAll(reducing(fused, arrays));
+      if (reduction.grouped()) {
+        entries.add(fused.apply(Role.GROUP_TABLES, Tiling.ofTables(arrays)));
+      }
+    }
     return entries;
   }
 
-  /** The kernels of the reduction, and then the scan. */
+  /** The kernels of the reduction, then the scan, and then those for groups. */
   static List<Entry> of(ReduceFunction reduction) {
     Type value = reduction.value().type();
-    Slot values = Slot.of("values", new Type.Span(value));
-    List<Entry> entries =
-        new ArrayList<>(
-            reducing(reduction.name(), reduction, null, List.of(values), List.of(value)));
-    List<Slot> slots = Role.SCAN.slots(value, List.of(values));
-    entries.add(
-        new Entry(
-            Role.SCAN,
-            label(reduction.ref(), reduction.name()),
-            slots,
-            null,
-            null,
-            reduction,
-            Tiling.ofScan(value)));
+    BiFunction<Role, Tiling, Entry> plain =
+        maker(reduction.name(), reduction, null, List.of(Slot.of("values", new Type.Span(value))));
+    List<Entry> entries = new ArrayList<>(reducing(plain, List.of(value)));
+    entries.add(plain.apply(Role.SCAN, Tiling.ofScan(value)));
+    if (reduction.grouped()) {
+      entries.add(plain.apply(Role.GROUP_TABLES, Tiling.ofTables(List.of(value))));
+      entries.add(plain.apply(Role.GROUP_TOTALS, Tiling.GROUP_TOTALS));
+      entries.add(plain.apply(Role.GROUP_SORT, Tiling.GROUP_SORT));
+    }
     return entries;
   }
 
-  private static List<Entry> reducing(
-      String name,
-      ReduceFunction reduction,
-      @Nullable MapFunction map,
-      List<Slot> inputs,
-      List<Type> arrays) {
-    BiFunction<Role, Tiling, Entry> entry =
-        (role, tiling) ->
-            new Entry(
-                role,
-                label(reduction.ref(), name),
-                role.slots(reduction.value().type(), inputs),
-                null,
-                map,
-                reduction,
-                tiling);
+  private static BiFunction<Role, Tiling, Entry> maker(
+      String name, ReduceFunction reduction, @Nullable MapFunction map, List<Slot> inputs) {
+    return (role, tiling) ->
+        new Entry(
+            role,
+            label(reduction.ref(), name),
+            role.slots(reduction.value().type(), inputs),
+            null,
+            map,
+            reduction,
+            tiling);
+  }
+
+  private static List<Entry> reducing(BiFunction<Role, Tiling, Entry> entry, List<Type> arrays) {
     return List.of(
         entry.apply(Role.REDUCE, Tiling.ofReduction(arrays)),
         entry.apply(Role.REDUCE_COLUMNS, Tiling.ofColumns(arrays)),
@@ -249,6 +259,9 @@ public record Entry(
           case REDUCE_COLUMNS -> "_columns";
           case REDUCE_ROWS -> "_rows";
           case SCAN -> "_scan";
+          case GROUP_TABLES -> "_group_tables";
+          case GROUP_TOTALS -> "_group_totals";
+          case GROUP_SORT -> "_group_sort";
           case KERNEL, TEAM, TILES, MAP, REDUCE -> "";
         };
   }

@@ -52,10 +52,7 @@ final class LaunchNames {
   boolean claim(MapFunction map) {
     List<String> names = new ArrayList<>(withInto(map.name()));
     map.reducedBy()
-        .forEach(
-            reduction ->
-                names.addAll(
-                    withInto(map.fusedName(reduction), map.fusedName(reduction) + "Along")));
+        .forEach(reduction -> names.addAll(reducing(map.fusedName(reduction), reduction)));
     List<String> types =
         map.parameters().stream()
             .filter(parameter -> !map.indices().contains(parameter))
@@ -72,11 +69,15 @@ final class LaunchNames {
 
   boolean claim(ReduceFunction reduction) {
     String name = reduction.name();
-    return claim(
-        "reduction",
-        withInto(name, name + "Along", name + "InclusiveScan", name + "ExclusiveScan"),
-        asValue(reduction.value()),
-        reduction.method());
+    List<String> names = new ArrayList<>(reducing(name, reduction));
+    names.addAll(withInto(name + "InclusiveScan", name + "ExclusiveScan"));
+    return claim("reduction", names, asValue(reduction.value()), reduction.method());
+  }
+
+  private static List<String> reducing(String name, ReduceFunction reduction) {
+    return reduction.grouped()
+        ? withInto(name, name + "Along", name + "ByGroup")
+        : withInto(name, name + "Along");
   }
 
   private boolean claim(String kind, List<String> names, String types, ExecutableElement method) {

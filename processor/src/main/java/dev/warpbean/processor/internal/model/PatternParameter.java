@@ -21,7 +21,22 @@ public enum PatternParameter {
   SHARE,
   INCLUSIVE,
   /** Zeroed words, in which a scan's blocks publish their totals. */
-  TOTALS;
+  TOTALS,
+  /** The group number of each element. */
+  GROUPS,
+  GROUP_COUNT,
+  /** For each partial result of a group, whether any element has gone into it. */
+  PRESENT,
+  /** Where the elements of each window of groups start; empty if there is one window. */
+  STARTS,
+  /** The group numbers, in the order that a sort leaves. */
+  SORTED,
+  /** Which part of a sort's pass this launch is. */
+  STEP,
+  /** The lowest bit of the digit that a pass sorts by. */
+  SHIFT,
+  /** The digit's width. */
+  BITS;
 
   /** For a pattern whose results are {@code value}s. */
   Entry.Slot slot(Type value) {
@@ -32,6 +47,11 @@ public enum PatternParameter {
       case LENGTH, INNER, OUTER, RUN, SHARE -> Entry.Slot.of(name, Type.Primitive.LONG);
       case LAST, INCLUSIVE -> Entry.Slot.of(name, Type.Primitive.BOOLEAN);
       case TOTALS -> Entry.Slot.filled(name, Type.Primitive.LONG);
+      case GROUPS -> Entry.Slot.of(name, new Type.Span(Type.Primitive.INT));
+      case STARTS -> Entry.Slot.of(name, new Type.Span(Type.Primitive.LONG));
+      case GROUP_COUNT, STEP, SHIFT, BITS -> Entry.Slot.of(name, Type.Primitive.INT);
+      case PRESENT -> Entry.Slot.filled(name, Type.Primitive.BOOLEAN);
+      case SORTED -> Entry.Slot.filled(name, Type.Primitive.INT);
     };
   }
 }

@@ -69,7 +69,8 @@ final class PatternReader {
                     declarations.ref(method),
                     name(method, options),
                     options.mode(),
-                    value));
+                    value,
+                    options.get("grouped", Boolean.class, false)));
   }
 
   /** Empty after an error. */

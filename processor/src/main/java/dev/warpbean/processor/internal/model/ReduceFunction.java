@@ -11,4 +11,9 @@ import javax.lang.model.element.ExecutableElement;
  * @param value has the type of its parameters and its result
  */
 public record ReduceFunction(
-    ExecutableElement method, MethodRef ref, String name, Mode mode, Kernel.Parameter value) {}
+    ExecutableElement method,
+    MethodRef ref,
+    String name,
+    Mode mode,
+    Kernel.Parameter value,
+    boolean grouped) {}

@@ -27,6 +27,16 @@ public record Tiling(int block, int vector, int rows) {
 
   private static final int MOST_LINE_ELEMENTS = 16;
 
+  static final Tiling GROUP_TOTALS = new Tiling(256, 1, 1);
+
+  /** A thread for each value of an 8-bit digit. */
+  static final Tiling GROUP_SORT = new Tiling(256, 16, 1);
+
+  /** Two warps, whose tables may take most of the shared memory that a block gets unasked. */
+  static Tiling ofTables(List<Type> arrays) {
+    return new Tiling(64, Math.min(MOST_ROWS, depth(arrays)), 1);
+  }
+
   static Tiling ofMap(List<Type> arrays) {
     return new Tiling(256, vector(arrays), 1);
   }

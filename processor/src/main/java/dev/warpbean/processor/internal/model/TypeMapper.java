@@ -173,7 +173,7 @@ public final class TypeMapper {
   /** Not one of Warpbean's, nor bound to C++, nor a subclass of such a class. */
   private boolean isOrdinaryClass(TypeElement type) {
     return type.getKind() == ElementKind.CLASS
-        && !declarations.binaryName(type).startsWith("dev.warpbean.device.")
+        && !Declarations.isOwn(declarations.binaryName(type))
         && Annotated.find(type, Annotated.CUDA_CODE).isEmpty()
         && declarations.superclass(type).map(this::isOrdinaryClass).orElse(true);
   }

@@ -1,15 +1,6 @@
 package dev.warpbean.processor.internal.specialize;
 
-import static dev.warpbean.processor.internal.model.PatternParameter.IDENTITY;
-import static dev.warpbean.processor.internal.model.PatternParameter.INCLUSIVE;
 import static dev.warpbean.processor.internal.model.PatternParameter.INNER;
-import static dev.warpbean.processor.internal.model.PatternParameter.LAST;
-import static dev.warpbean.processor.internal.model.PatternParameter.LENGTH;
-import static dev.warpbean.processor.internal.model.PatternParameter.OUTER;
-import static dev.warpbean.processor.internal.model.PatternParameter.RESULT;
-import static dev.warpbean.processor.internal.model.PatternParameter.RUN;
-import static dev.warpbean.processor.internal.model.PatternParameter.SHARE;
-import static dev.warpbean.processor.internal.model.PatternParameter.TOTALS;
 import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.processor.internal.diagnostics.Route;
@@ -30,7 +21,6 @@ import dev.warpbean.processor.internal.model.PatternParameter;
 import dev.warpbean.processor.internal.model.ReduceFunction;
 import dev.warpbean.processor.internal.model.Tiling;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +34,10 @@ public final class EntryFunctions {
 
   /** A closure needs an interface; any whose method is abstract will do. */
   private static final MethodRef CALL = new MethodRef("java.lang.Runnable", "run", "()");
+
+  private static final MethodRef CHECK_INDEX =
+      new MethodRef("java.util.Objects", "checkIndex", "(II)");
+  private static final String THREAD = "$thread";
 
   private static final Type STRIDES =
       new Type.Foreign("Strides", "wb::Strides", List.of("warpbean/operands.cuh"));
@@ -157,79 +151,61 @@ public final class EntryFunctions {
   private void addPattern() {
     declareParameters();
     Tiling tiling = requireNonNull(entry.tiling());
-    String sizes =
-        "<"
-            + tiling.block()
-            + ", "
-            + tiling.vector()
-            + (entry.role() == Entry.Role.MAP || entry.role() == Entry.Role.REDUCE_ROWS
-                ? ""
-                : ", " + tiling.rows())
-            + ">";
-    String code =
+    String packs = "<" + tiling.block() + ", " + tiling.vector() + ">";
+    String rows = "<" + tiling.block() + ", " + tiling.vector() + ", " + tiling.rows() + ">";
+    Op call =
         switch (entry.role()) {
-          case MAP -> "wb::map" + sizes + "(" + own(RESULT) + ", " + elements() + ")";
+          case MAP -> code("map", "map" + packs, own(), elements());
           case REDUCE ->
-              "wb::reduce_tiles"
-                  + sizes
-                  + "($thread, "
-                  + own(RESULT, IDENTITY, LENGTH, LAST)
-                  + ", "
-                  + operator()
-                  + ", "
-                  + elements()
-                  + ")";
+              code("reduce", "reduce_tiles" + rows, THREAD, own(INNER), operator(), elements());
           case REDUCE_COLUMNS ->
-              "wb::reduce_columns"
-                  + sizes
-                  + "($thread, "
-                  + own(RESULT, IDENTITY, LENGTH, INNER, LAST, RUN, SHARE)
-                  + ", "
-                  + operator()
-                  + ", "
-                  + elements()
-                  + ")";
+              code("reduce", "reduce_columns" + rows, THREAD, own(), operator(), elements());
           case REDUCE_ROWS ->
-              "wb::reduce_rows"
-                  + sizes
-                  + "($thread, "
-                  + own(RESULT, IDENTITY, LENGTH, INNER, LAST, OUTER, RUN, SHARE)
-                  + ", "
-                  + operator()
-                  + ", "
-                  + elements()
-                  + ")";
-          case SCAN ->
-              "wb::scan"
-                  + sizes
-                  + "($thread, "
-                  + own(RESULT, IDENTITY, INCLUSIVE, TOTALS)
-                  + ", "
-                  + operator()
-                  + ", "
-                  + values()
-                  + ")";
+              code("rows", "reduce_rows" + packs, THREAD, own(), operator(), elements());
+          case SCAN -> code("scan", "scan" + rows, THREAD, own(), operator(), values());
+          case GROUP_TABLES ->
+              code(
+                  "groups",
+                  "group_tables" + packs,
+                  THREAD,
+                  own(),
+                  groupCheck(),
+                  operator(),
+                  elements());
+          case GROUP_TOTALS -> code("groups", "group_totals", THREAD, own(), operator(), values());
+          case GROUP_SORT ->
+              code("group_sort", "group_sort" + packs, THREAD, own(), groupCheck(), values());
           case KERNEL, TEAM, TILES -> throw new IllegalArgumentException(entry.label());
         };
-    String header =
-        switch (entry.role()) {
-          case MAP -> "map";
-          case SCAN -> "scan";
-          case REDUCE_ROWS -> "rows";
-          default -> "reduce";
-        };
-    // The slots say which arrays it writes, so it need not count as writing all of them.
-    Op call = Op.Intrinsic.generated(code, "warpbean/" + header + ".cuh", Op.Effect.READ);
     specializer.addEntry(
         function(new Expr.Apply(call, operands, Type.Primitive.VOID, pos)), Mode.DEFAULT, route);
   }
 
-  private String own(PatternParameter... parameters) {
-    return Arrays.stream(parameters)
-        .map(
-            parameter ->
-                placeholder(slots.get(entry.role().parameters().indexOf(parameter)).get(0)))
+  /** The slots say which arrays it writes, so it need not count as writing all of them. */
+  private static Op code(String header, String function, String... arguments) {
+    return Op.Intrinsic.generated(
+        "wb::" + function + "(" + String.join(", ", arguments) + ")",
+        "warpbean/" + header + ".cuh",
+        Op.Effect.READ);
+  }
+
+  /** The role's own parameters. */
+  private String own(PatternParameter... leftOut) {
+    List<PatternParameter> all = entry.role().parameters();
+    return all.stream()
+        .filter(parameter -> !List.of(leftOut).contains(parameter))
+        .map(parameter -> placeholder(slots.get(all.indexOf(parameter)).get(0)))
         .collect(Collectors.joining(", "));
+  }
+
+  /** Takes an element's index, its group and the number of groups. No option turns it off. */
+  private String groupCheck() {
+    List<Function.Parameter> pair =
+        List.of(variable("group", Type.Primitive.INT), variable("count", Type.Primitive.INT));
+    List<Expr> arguments = pair.stream().<Expr>map(Function.Parameter::read).toList();
+    return "wb::naming_elements($thread, "
+        + callback(CHECK_INDEX, Mode.DEFAULT, pair, List.of(), arguments, Type.Primitive.INT)
+        + ")";
   }
 
   /** The one array that a pattern with no map reads. */

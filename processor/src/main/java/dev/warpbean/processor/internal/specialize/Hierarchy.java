@@ -1,6 +1,5 @@
 package dev.warpbean.processor.internal.specialize;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.ir.Function;
 import dev.warpbean.processor.internal.ir.MethodRef;
@@ -9,6 +8,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Type;
 import dev.warpbean.processor.internal.ir.TypeBindings;
 import dev.warpbean.processor.internal.library.Library;
+import dev.warpbean.processor.internal.model.Declarations;
 import dev.warpbean.processor.internal.model.TypeMapper;
 import java.util.Collection;
 import java.util.HashSet;
@@ -41,7 +41,7 @@ final class Hierarchy {
     } else if (type instanceof Type.Primitive primitive) {
       return TypeMapper.boxOf(primitive);
     } else if (type instanceof Type.Span) {
-      return Builtins.DEVICE_PACKAGE + "Span";
+      return Declarations.DEVICE_PACKAGE + "Span";
     } else if (type instanceof Type.Tile) {
       return Type.Tile.CLASS;
     } else if (type.isClassObject()) {

@@ -9,6 +9,7 @@ import dev.warpbean.processor.internal.ir.Pos;
 import dev.warpbean.processor.internal.ir.Temporaries;
 import dev.warpbean.processor.internal.ir.TileOperation;
 import dev.warpbean.processor.internal.ir.Type;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -216,7 +217,7 @@ final class TileCalls {
   }
 
   private Type narrow(String name) {
-    return in.specializer.builtins.type(Builtins.DEVICE_PACKAGE + name).orElseThrow();
+    return in.specializer.builtins.type(Declarations.DEVICE_PACKAGE + name).orElseThrow();
   }
 
   private Expr tile(TileOperation operation, Type element, List<Expr> operands) {

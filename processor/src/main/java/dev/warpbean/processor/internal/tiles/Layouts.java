@@ -21,7 +21,7 @@ final class Layouts {
   private static final int MOST_WORKERS = 1024;
 
   /** With so many loads under way in each thread, a multiprocessor keeps its memory busy. */
-  private static final int ELEMENTS_IN_A_THREAD = 32;
+  private static final int WORDS_IN_A_THREAD = 32;
 
   private static final int WIDEST_ACCESS = 16;
   private static final int REGISTERS_IN_A_BLOCK = 1 << 16;
@@ -61,8 +61,18 @@ final class Layouts {
   }
 
   private int workersForLargestTile() {
-    int largest = flow.tiles().stream().mapToInt(TileValue::size).max().orElse(0);
-    return Math.max(LEAST_WORKERS, Math.min(MOST_WORKERS, largest / ELEMENTS_IN_A_THREAD));
+    long largest =
+        flow.steps.stream()
+            .filter(Step::givesTile)
+            .mapToLong(step -> step.result().size() * Long.highestOneBit(wordsInElement(step)))
+            .max()
+            .orElse(0);
+    return (int) Math.max(LEAST_WORKERS, Math.min(MOST_WORKERS, largest / WORDS_IN_A_THREAD));
+  }
+
+  private static long wordsInElement(Step step) {
+    return Layout.roundUp(Layout.of(step.apply.type().parts().get(0)).bytes(), Integer.BYTES)
+        / Integer.BYTES;
   }
 
   private static int workersFor(List<Step> products) {
@@ -76,10 +86,7 @@ final class Layouts {
     int most = Math.min(MOST_REGISTERS_FOR_A_TILE, REGISTERS_IN_A_BLOCK / workers / 2);
     for (Step step : flow.steps) {
       if (step.givesTile() && step.result().arrangement() instanceof Spread spread) {
-        long registers =
-            spread.elementsInThread()
-                * Layout.roundUp(Layout.of(step.apply.type().parts().get(0)).bytes(), Integer.BYTES)
-                / Integer.BYTES;
+        long registers = spread.elementsInThread() * wordsInElement(step);
         if (registers > most) {
           report.accept(
               Problem.TILES_TOO_LARGE.at(

@@ -1,6 +1,5 @@
 package dev.warpbean.processor.internal.tiles;
 
-import dev.warpbean.processor.internal.builtins.Builtins;
 import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Refusal;
 import dev.warpbean.processor.internal.ir.Expr;
@@ -9,6 +8,8 @@ import dev.warpbean.processor.internal.ir.MethodRef;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Program;
 import dev.warpbean.processor.internal.ir.Trait;
+import dev.warpbean.processor.internal.model.Declarations;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -58,8 +59,12 @@ public final class TilePlacement {
   private void checkCode(MethodRef kernel) {
     Set<MethodRef> recursive = program.recursive();
     for (MethodRef function : program.reachedFrom(kernel, false)) {
+      Set<Integer> refusedLines = new HashSet<>();
       for (Expr.Apply apply : program.applicationsIn(Set.of(function))) {
-        refusal(apply, recursive).ifPresent(refusal -> report.accept(refusal, function));
+        // One use of a tile can be several steps, each of which is refused.
+        refusal(apply, recursive)
+            .filter(refusal -> refusedLines.add(apply.pos().line()))
+            .ifPresent(refusal -> report.accept(refusal, function));
       }
     }
   }
@@ -70,7 +75,7 @@ public final class TilePlacement {
         apply.meaning() == Meaning.BLOCK_INDEX || apply.meaning() == Meaning.GRID_SIZE;
     boolean synchronises =
         op instanceof Op.Intrinsic bound
-            && Builtins.isOwn(bound.source().owner())
+            && Declarations.isOwn(bound.source().owner())
             && apply.has(Trait.ACQUIRES);
     if ((apply.has(Trait.NEEDS_THREADS) && !isOfBlock) || apply.has(Trait.ATOMIC) || synchronises) {
       return Optional.of(
@@ -98,7 +103,10 @@ public final class TilePlacement {
         ? Optional.of(
             Problem.TILE_OUTSIDE.at(
                 apply.pos(),
-                "An array, an object that changes, a message or bound code",
+                op instanceof Op.Intrinsic intrinsic
+                        && !intrinsic.source().equals(MethodRef.GENERATED)
+                    ? intrinsic.source().label()
+                    : "An array, an object that changes or a message",
                 "Keep tiles in variables and records."))
         : Optional.empty();
   }

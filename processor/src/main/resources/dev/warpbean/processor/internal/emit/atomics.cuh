@@ -55,10 +55,15 @@ WB_INLINE T load_acquire(T& element) {
 }
 
 template <class T>
-WB_INLINE void store_release(T& element, T value) {
-  __threadfence();
+WB_INLINE void store_relaxed(T& element, T value) {
   if (__isShared(&element)) atomic_exchange(element, value);
   else *(volatile T*) &element = value;
+}
+
+template <class T>
+WB_INLINE void store_release(T& element, T value) {
+  __threadfence();
+  store_relaxed(element, value);
 }
 
 template <class T> WB_INLINE T atomic_add(T& element, T value) { return atomicAdd(&element, value); }

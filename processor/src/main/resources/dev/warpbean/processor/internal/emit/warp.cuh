@@ -68,6 +68,26 @@ WB_INLINE T shuffle_xor(int mask, T value, u32 lane_mask, int width) {
 template <class T>
 WB_INLINE int match_any(int mask, T value) { return __match_any_sync(mask, value) & mask; }
 
+// The lanes whose values agree in the lowest `bits` bits, and perhaps some that are not there. For few bits, votes are faster than match_any.
+template <int MOST>
+WB_INLINE u32 same_low_bits(int value, int bits) {
+  u32 same = ALL_LANES;
+#pragma unroll
+  for (int bit = 0; bit < MOST && bit < bits; bit++) {
+#ifdef __NVCC__
+    u32 votes;
+    // From C++, nvcc makes five instructions for each bit. It gets four bits at a time: given more, ptxas 13.0 tests seven
+    // at once, and fails if it then needs another predicate.
+    asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0; vote.sync.ballot.b32 %0, set, -1; @!set not.b32 %0, %0; }"
+                 : "=r"(votes) : "r"(value >> (bit & ~3)), "r"(1 << bit % 4));
+    same &= votes;
+#else
+    same &= __ballot_sync(ALL_LANES, value >> bit & 1) ^ ((value >> bit & 1) - 1);
+#endif
+  }
+  return same;
+}
+
 template <class T>
 WB_INLINE bool all_equal(int mask, T value) {
   int equal;

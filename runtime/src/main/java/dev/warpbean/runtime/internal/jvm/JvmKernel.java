@@ -54,6 +54,11 @@ record JvmKernel(
             case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS ->
                 JvmPatterns.reduce(limited(settings), values).asGrid(carriers(), seed);
             case SCAN -> JvmPatterns.scan(limited(settings), values).asGrid(carriers(), seed);
+            case GROUP_TABLES ->
+                new JvmGroups(limited(settings), values).tables().asGrid(carriers(), seed);
+            case GROUP_TOTALS ->
+                new JvmGroups(limited(settings), values).totals().asGrid(carriers(), seed);
+            case GROUP_SORT -> new JvmGroupSort(this, values).step().asGrid(carriers(), seed);
           };
       Optional<GridRun.Failure> failure = grid.runWithDescendants();
       if (failure.isEmpty()) {

@@ -150,9 +150,11 @@ final class JvmMemory implements Memory {
   @Override
   public void write(ArrayView view, HostData source) {
     if (isReinterpreted(view)) {
+      // Whole elements at a time, since a record's constructor may reject half of a change.
       inBatches(
           view.type(),
           view.length(),
+          type.bytes(),
           (bytes, start, count) -> {
             source.encode(view.type(), start, count, bytes);
             putBytes(
@@ -284,7 +286,12 @@ final class JvmMemory implements Memory {
   }
 
   private static void inBatches(ElementType type, long length, Batch batch) {
-    int step = (int) Math.min(length, BATCH_BYTES / type.bytes());
+    inBatches(type, length, 1, batch);
+  }
+
+  /** Each but the last has a multiple of {@code unit} elements. */
+  private static void inBatches(ElementType type, long length, int unit, Batch batch) {
+    int step = (int) Math.min(length, BATCH_BYTES / type.bytes() / unit * unit);
     ByteBuffer bytes = ByteBuffer.allocate(step * type.bytes()).order(ByteOrder.nativeOrder());
     for (long start = 0; start < length; start += step) {
       batch.copy(bytes, start, (int) Math.min(step, length - start));

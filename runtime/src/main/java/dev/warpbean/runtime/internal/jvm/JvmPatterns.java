@@ -56,9 +56,9 @@ final class JvmPatterns {
     return switch (role) {
       case KERNEL, TEAM, TILES, HAND_WRITTEN -> false;
       case MAP -> parameter == role.indexOf(RESULT);
-      case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS ->
-          parameter == role.indexOf(RESULT) || isPlainReduction(kernel);
-      case SCAN -> true;
+      case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS, GROUP_TABLES ->
+          parameter < role.firstInput() || isPlainReduction(kernel);
+      case SCAN, GROUP_TOTALS, GROUP_SORT -> true;
     };
   }
 

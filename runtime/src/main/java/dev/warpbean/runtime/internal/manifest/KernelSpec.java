@@ -1,19 +1,28 @@
 package dev.warpbean.runtime.internal.manifest;
 
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.BITS;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.GROUPS;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.GROUP_COUNT;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.IDENTITY;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.INCLUSIVE;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.INNER;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.LAST;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.LENGTH;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.OUTER;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.PRESENT;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.RESULT;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.RUN;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.SHARE;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.SHIFT;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.SORTED;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.STARTS;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.STEP;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.TOTALS;
 
 import dev.warpbean.runtime.Dim3;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +64,9 @@ public record KernelSpec(
     REDUCE_COLUMNS(RESULT, IDENTITY, LENGTH, INNER, LAST, RUN, SHARE),
     REDUCE_ROWS(RESULT, IDENTITY, LENGTH, INNER, LAST, OUTER, RUN, SHARE),
     SCAN(RESULT, IDENTITY, INCLUSIVE, TOTALS),
+    GROUP_TABLES(RESULT, PRESENT, GROUPS, GROUP_COUNT, STARTS, RUN),
+    GROUP_TOTALS(RESULT, IDENTITY, PRESENT, STARTS, LENGTH, RUN),
+    GROUP_SORT(RESULT, SORTED, GROUPS, GROUP_COUNT, TOTALS, STEP, SHIFT, BITS),
     HAND_WRITTEN;
 
     @SuppressWarnings(
@@ -76,7 +88,15 @@ public record KernelSpec(
 
     /** How far its kernel comes after the first of its reduction, in a manifest. */
     public int placeInReduction() {
-      return this == REDUCE_ROWS ? 2 : this == REDUCE_COLUMNS || this == REDUCE_STRIDED ? 1 : 0;
+      return switch (this) {
+        case REDUCE_COLUMNS, REDUCE_STRIDED -> 1;
+        case REDUCE_ROWS -> 2;
+        case SCAN -> 3;
+        case GROUP_TABLES -> 4;
+        case GROUP_TOTALS -> 5;
+        case GROUP_SORT -> 6;
+        case KERNEL, TEAM, TILES, MAP, REDUCE, HAND_WRITTEN -> 0;
+      };
     }
 
     /** Whether the launch says how many elements go into a result. Otherwise the tile does. */
@@ -97,6 +117,11 @@ public record KernelSpec(
       }
       return true;
     }
+  }
+
+  /** Of a pattern's block. */
+  public int threads() {
+    return Objects.requireNonNull(block).x();
   }
 
   public ParameterSpec parameter(PatternParameter parameter) {

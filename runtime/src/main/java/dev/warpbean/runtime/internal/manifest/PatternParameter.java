@@ -21,5 +21,20 @@ public enum PatternParameter {
   SHARE,
   INCLUSIVE,
   /** Zeroed words, in which a scan's tiles publish their totals. */
-  TOTALS
+  TOTALS,
+  /** The group number of each element. */
+  GROUPS,
+  GROUP_COUNT,
+  /** For each partial result of a group, whether any element has gone into it. */
+  PRESENT,
+  /** Where the elements of each window of groups start; empty if there is one window. */
+  STARTS,
+  /** The group numbers, in the order that a sort leaves. */
+  SORTED,
+  /** Which part of a sort's pass this launch is. */
+  STEP,
+  /** The lowest bit of the digit that a pass sorts by. */
+  SHIFT,
+  /** The digit's width. */
+  BITS
 }

@@ -117,6 +117,11 @@ final class Inputs {
     return shape;
   }
 
+  /** What a reduction with no map reads. */
+  ArrayCore onlyArray() {
+    return (ArrayCore) requireNonNull(all.get(0).argument);
+  }
+
   /** Whether writing {@code result} could change an input before it is read. */
   boolean conflictsWith(ArrayView result, boolean elementByElement) {
     return all.stream()

@@ -37,8 +37,13 @@ final class PatternLaunch implements Work {
     }
     this.kernel = kernel;
     geometry.setGrid((int) blocks, 1, 1);
-    geometry.setBlock(requireNonNull(kernel.spec.block()).x(), 1, 1);
+    geometry.setBlock(kernel.spec.threads(), 1, 1);
     arguments.reserve(kernel.spec.parameters().size());
+  }
+
+  PatternLaunch withSharedBytes(int bytes) {
+    geometry.sharedBytes = bytes;
+    return this;
   }
 
   PatternLaunch with(PatternParameter parameter, long number) {

@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.patterns;
 
 import static dev.warpbean.runtime.internal.data.Sizes.toCover;
+import static dev.warpbean.runtime.internal.manifest.PatternParameter.GROUPS;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.IDENTITY;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.INCLUSIVE;
 import static dev.warpbean.runtime.internal.manifest.PatternParameter.RESULT;
@@ -141,6 +142,49 @@ public final class Patterns {
         view -> inputs.conflictsWith(view, false),
         (plan, target) ->
             Reduction.along(dimension, shape).plan(plan, this, kernel, inputs, identity, target));
+  }
+
+  /** Queues a reduction of the elements that have each number in {@code groups}. */
+  public ArrayCore reduceByGroup(
+      int kernel,
+      @Nullable ArrayCore result,
+      int groupCount,
+      @Nullable ArrayCore groups,
+      @Nullable Object identity,
+      @Nullable Object... arguments) {
+    KernelSpec spec = kernels[kernel].spec;
+    boolean plain = spec.reducer() == kernel - spec.role().placeInReduction();
+    Inputs inputs = Inputs.of(spec, plain, arguments, this);
+    if (groups == null) {
+      throw new NullPointerException(spec.parameter(GROUPS).describe(spec.name()) + " is null.");
+    } else if (groupCount < 0) {
+      throw new IllegalArgumentException(
+          "The number of groups for " + spec.name() + " is " + groupCount + ".");
+    }
+    ArgumentRules.requireFit(spec.name(), spec.parameter(GROUPS), groups, device());
+    Shape shape = groups.view.shape();
+    if (plain
+        ? !inputs.shape().equals(shape)
+        : !inputs.shape().broadcast(shape).equals(Optional.of(shape))) {
+      throw new IllegalArgumentException(
+          "The values for "
+              + spec.name()
+              + " have shape "
+              + inputs.shape()
+              + ", but their groups have shape "
+              + shape
+              + ".");
+    }
+    requireIdentity(kernel, identity);
+    requireShape(kernel, result, Shape.of(groupCount));
+    // The result is written last, so it may share memory with any input.
+    return submit(
+        kernel,
+        result,
+        Shape.of(groupCount),
+        view -> false,
+        (plan, target) ->
+            new GroupedReduction(plan, this, kernel, target).plan(groups, inputs, shape, identity));
   }
 
   /** Queues a scan over all elements, row after row. */

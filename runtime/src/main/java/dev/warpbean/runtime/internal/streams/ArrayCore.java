@@ -179,7 +179,7 @@ public final class ArrayCore implements AutoCloseable {
     requireOpen();
     long start = view.memory().isForeign() ? device().backend.address(view) : view.firstByte();
     String problem = null;
-    if (!isNumber(view.type()) || !isNumber(type)) {
+    if (!isNumber(type)) {
       problem = "only numbers and chars have a value for any bytes";
     } else if (shape.bytes(type) != view.bytes()) {
       problem = "that takes " + shape.bytes(type) + " bytes, and it has " + view.bytes();
