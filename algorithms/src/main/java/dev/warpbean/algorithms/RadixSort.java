@@ -79,7 +79,8 @@ final class RadixSort {
     kernels.sumCounts(Launch.grid(Sweep.MOST_PASSES), starts);
 
     int tile =
-        Sweep.tileLength(keys.bits() + (values == null ? 0 : values.elementBytes() * Byte.SIZE));
+        Sweep.tileLength(
+            Math.max(keys.bits(), values == null ? 0 : values.elementBytes() * Byte.SIZE));
     Sweeps sweeps =
         new Sweeps(
             SweepKernels.on(job.stream()),

@@ -30,7 +30,7 @@ final class Striding {
         first += (long) GridDim.x() * TILE) {
       long[] own = new long[ITEMS];
       for (@Unroll int i = 0; i < ITEMS; i++) {
-        own[i] = words.getOrZero(first + i * Job.THREADS);
+        own[i] = words.getOrZero(first + (long) i * Job.THREADS);
       }
       int left = (int) Math.min(TILE, length - first);
       for (@Unroll int i = 0; i < ITEMS; i++) {

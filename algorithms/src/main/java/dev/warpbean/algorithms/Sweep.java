@@ -51,7 +51,7 @@ final class Sweep {
       Pass pass,
       Span<Long> starts,
       Span<Long> counts) {
-    sweep(
+    sweepInts(
         new Words.Ints(keys),
         new Words.Ints(sortedKeys),
         new Words.None(),
@@ -61,7 +61,7 @@ final class Sweep {
         counts);
   }
 
-  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 4)
+  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 2)
   static void intsWithInts(
       Span<Integer> keys,
       Span<Integer> sortedKeys,
@@ -70,7 +70,7 @@ final class Sweep {
       Pass pass,
       Span<Long> starts,
       Span<Long> counts) {
-    sweep(
+    sweepInts(
         new Words.Ints(keys),
         new Words.Ints(sortedKeys),
         new Words.Ints(values),
@@ -80,7 +80,7 @@ final class Sweep {
         counts);
   }
 
-  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 4)
+  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 2)
   static void intsWithLongs(
       Span<Integer> keys,
       Span<Integer> sortedKeys,
@@ -112,7 +112,7 @@ final class Sweep {
         counts);
   }
 
-  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 4)
+  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 2)
   static void longsWithInts(
       Span<Long> keys,
       Span<Long> sortedKeys,
@@ -131,7 +131,7 @@ final class Sweep {
         counts);
   }
 
-  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 4)
+  @GpuKernel(block = THREADS, blocksPerMultiprocessor = 2)
   static void longsWithLongs(
       Span<Long> keys,
       Span<Long> sortedKeys,
@@ -150,9 +150,26 @@ final class Sweep {
         counts);
   }
 
-  /** For keys and values of so many bits together. */
+  /** For keys and values of which the wider have so many bits. */
   static int tileLength(int bits) {
-    return STAGED_INTS / (bits <= Integer.SIZE ? 1 : bits <= Long.SIZE ? 2 : 4);
+    return STAGED_INTS * Integer.SIZE / bits;
+  }
+
+  /** Integers have a copy of the code that leaves out what only floats need. */
+  private static void sweepInts(
+      Words keys,
+      Words sortedKeys,
+      Words values,
+      Words sortedValues,
+      Pass pass,
+      Span<Long> starts,
+      Span<Long> counts) {
+    if (pass.ranking.ifNegative() == 0) {
+      Ranking plain = new Ranking(0, pass.ranking.always(), Long.MAX_VALUE);
+      sweep(keys, sortedKeys, values, sortedValues, new Pass(pass.shift, plain), starts, counts);
+    } else {
+      sweep(keys, sortedKeys, values, sortedValues, pass, starts, counts);
+    }
   }
 
   private static void sweep(
@@ -165,9 +182,9 @@ final class Sweep {
       Span<Long> counts) {
     int[][] ranks = Shared.ints(WARPS, DIGITS);
     long[] targets = Shared.longs(DIGITS);
-    int size = tileLength(keys.bits() + values.bits());
-    Stage stagedKeys = new Stage(Shared.ints(STAGED_INTS), 0, size, keys.bits());
-    Stage stagedValues = stagedKeys.next(values.bits());
+    int[] staged = Shared.ints(STAGED_INTS);
+    int size = tileLength(Math.max(keys.bits(), values.bits()));
+    Stage stagedKeys = new Stage(staged, size, keys.bits());
     int thread = ThreadIdx.x();
     int items = size / THREADS;
     int first = thread / Warp.SIZE * Warp.SIZE * items + thread % Warp.SIZE;
@@ -175,22 +192,13 @@ final class Sweep {
 
     long tile = nextTile(pass, starts);
     int length = (int) Math.min(size, keys.length() - tile * size);
-    long[] ownKeys = new long[MOST_ITEMS];
-    long[] ownValues = new long[MOST_ITEMS];
-    for (@Unroll int i = 0; i < MOST_ITEMS; i++) {
-      if (i < items) {
-        ownKeys[i] = keys.getOrZero(tile * size + first + i * Warp.SIZE);
-        ownValues[i] = values.getOrZero(tile * size + first + i * Warp.SIZE);
-      }
-    }
+    long[] own = load(keys, tile * size + first, items);
     // The places past the end take the last digit, and so stay last.
-    int[] digits = new int[MOST_ITEMS / Integer.BYTES];
-    for (@Unroll int i = 0; i < MOST_ITEMS; i++) {
-      if (i < items) {
-        int digit = first + i * Warp.SIZE < length ? pass.digit(keys, ownKeys[i]) : DIGITS - 1;
-        digits[i / Integer.BYTES] += digit << (i % Integer.BYTES * DIGIT_BITS);
-        Atomics.add(warpRanks, digit, 1);
-      }
+    Packed digits = new Packed(new int[MOST_ITEMS / Integer.BYTES], Byte.SIZE);
+    for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
+      int digit = first + i * Warp.SIZE < length ? pass.digit(keys, own[i]) : DIGITS - 1;
+      digits.put(i, digit);
+      Atomics.add(warpRanks, digit, 1);
     }
     Block.sync();
 
@@ -200,41 +208,62 @@ final class Sweep {
     }
     publish(counts, tile, count, partialMark(pass));
     int start = startRanks(ranks, count);
+    Packed places = new Packed(new int[MOST_ITEMS / Short.BYTES], Short.SIZE);
     if (Block.syncOr(count == size)) {
       for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
-        stagedKeys.set(first + i * Warp.SIZE, ownKeys[i]);
-        stagedValues.set(first + i * Warp.SIZE, ownValues[i]);
+        stagedKeys.set(places.put(i, first + i * Warp.SIZE), own[i]);
       }
     } else {
       for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
-        int place =
-            takeRank(
-                warpRanks,
-                (digits[i / Integer.BYTES] >>> (i % Integer.BYTES * DIGIT_BITS)) & (DIGITS - 1));
-        stagedKeys.set(place, ownKeys[i]);
-        stagedValues.set(place, ownValues[i]);
+        stagedKeys.set(places.put(i, takeRank(warpRanks, digits.get(i))), own[i]);
       }
     }
-
+    long[] ownValues = load(values, tile * size + first, items);
     long before = countBefore(counts, tile, partialMark(pass));
     publish(counts, tile, before + count, partialMark(pass) + 1);
     targets[thread] = starts.get((long) pass.number() * DIGITS + thread) + before - start;
     Block.sync();
 
-    for (@Unroll int i = 0; i < MOST_ITEMS; i++) {
+    Packed sortedDigits = new Packed(new int[MOST_ITEMS / Integer.BYTES], Byte.SIZE);
+    for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
       int place = i * THREADS + thread;
-      if (i < items && place < length) {
-        long key = stagedKeys.get(place);
-        // A check that stops at once is cheaper than one that remembers what failed.
-        long target =
-            Objects.checkIndex(targets[pass.digit(keys, key)] + place, sortedKeys.length());
-        sortedKeys.set(target, key);
-        if (values.bits() > 0) {
-          sortedValues.set(
-              Objects.checkIndex(target, sortedValues.length()), stagedValues.get(place));
-        }
+      long key = stagedKeys.get(place);
+      long target = targets[sortedDigits.put(i, pass.digit(keys, key))] + place;
+      if (place < length) {
+        store(sortedKeys, target, key);
       }
     }
+    if (values.bits() == 0) {
+      return;
+    }
+    // The values take the keys' room in turn, so that a tile is as long with them as without.
+    Stage stagedValues = new Stage(staged, size, values.bits());
+    Block.sync();
+    for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
+      stagedValues.set(places.get(i), ownValues[i]);
+    }
+    Block.sync();
+    for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
+      int place = i * THREADS + thread;
+      long target = targets[sortedDigits.get(i)] + place;
+      long value = stagedValues.get(place);
+      if (place < length) {
+        store(sortedValues, target, value);
+      }
+    }
+  }
+
+  private static long[] load(Words words, long first, int items) {
+    long[] own = new long[MOST_ITEMS];
+    for (@Unroll int i = 0; i < MOST_ITEMS && i < items; i++) {
+      own[i] = words.getOrZero(first + (long) i * Warp.SIZE);
+    }
+    return own;
+  }
+
+  /** A check that stops at once is cheaper than the array's own, which remembers what failed. */
+  private static void store(Words words, long index, long word) {
+    words.set(Objects.checkIndex(index, words.length()), word);
   }
 
   /** In the order in which blocks start, so that a block waits only for those that are running. */
@@ -294,24 +323,35 @@ final class Sweep {
     return sum;
   }
 
-  /** A tile of words in shared memory, with the upper halves of longs after all lower ones. */
-  private record Stage(int[] ints, int start, int size, int bits) {
-    Stage next(int nextBits) {
-      return new Stage(ints, start + bits / Integer.SIZE * size, size, nextBits);
+  /** Small numbers, several to a register. Each is put once. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Packed(int[] ints, int bits) {
+    int put(int index, int number) {
+      ints[index * bits / Integer.SIZE] += number << (index * bits % Integer.SIZE);
+      return number;
     }
 
+    int get(int index) {
+      return (ints[index * bits / Integer.SIZE] >>> (index * bits % Integer.SIZE))
+          & ((1 << bits) - 1);
+    }
+  }
+
+  /** A tile of words in shared memory, with the upper halves of longs after all lower ones. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Stage(int[] ints, int size, int bits) {
     void set(int place, long word) {
-      if (bits > 0) {
-        ints[start + (place & (size - 1))] = (int) word;
-      }
+      ints[place & (size - 1)] = (int) word;
       if (bits > Integer.SIZE) {
-        ints[start + size + (place & (size - 1))] = (int) (word >>> Integer.SIZE);
+        ints[size + (place & (size - 1))] = (int) (word >>> Integer.SIZE);
       }
     }
 
     long get(int place) {
-      long low = bits > 0 ? Integer.toUnsignedLong(ints[start + place]) : 0;
-      return bits > Integer.SIZE ? low | (long) ints[start + size + place] << Integer.SIZE : low;
+      long low = Integer.toUnsignedLong(ints[place & (size - 1)]);
+      return bits > Integer.SIZE
+          ? low | (long) ints[size + (place & (size - 1))] << Integer.SIZE
+          : low;
     }
   }
 }

@@ -66,7 +66,7 @@ final class Top {
 
     long[] own = new long[ITEMS];
     for (@Unroll int i = 0; i < ITEMS; i++) {
-      own[i] = keys.getOrZero(start + i * Job.THREADS + thread);
+      own[i] = keys.getOrZero(start + (long) i * Job.THREADS + thread);
     }
     long firstRank = -1;
     int firstPlace = thread;

@@ -69,7 +69,7 @@ final class TileElements {
       if (sum[i] instanceof Integer start) {
         int total = start;
         for (int k = 0; k < inner; k++) {
-          total += (int) a[row + k] * (int) b[k * columns + column];
+          total += ((int) a[row + k]) * ((int) b[k * columns + column]);
         }
         results[i] = total;
       } else {

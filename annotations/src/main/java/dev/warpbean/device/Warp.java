@@ -208,7 +208,7 @@ public final class Warp extends Shuffles {
 
   /** As {@link #matchAny(int)}. Where the values differ, it is several times faster. */
   @CudaCode(
-      value = "(int) (wb::same_low_bits<8>($0, 8) & wb::present_lanes(wb::ALL_LANES))",
+      value = "(int) (wb::same_low_bits<8>($0) & wb::present_lanes(wb::ALL_LANES))",
       include = HEADER,
       effect = COLLECTIVE)
   public static int matchAny(byte value) {

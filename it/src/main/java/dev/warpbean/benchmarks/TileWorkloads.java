@@ -30,13 +30,15 @@ final class TileWorkloads {
 
   @GpuTiles
   static void ofBFloat16s(BFloat16[][] a, BFloat16[][] b, float[][] c, float floor) {
-    int row = BlockIdx.y() * ROWS, column = BlockIdx.x() * COLUMNS;
+    int row = BlockIdx.y() * ROWS;
+    int column = BlockIdx.x() * COLUMNS;
     product(a, b, row, column).map(v -> Math.max(v, floor)).store(c, row, column);
   }
 
   @GpuTiles
   static void ofHalves(Half[][] a, Half[][] b, float[][] c, float floor) {
-    int row = BlockIdx.y() * ROWS, column = BlockIdx.x() * COLUMNS;
+    int row = BlockIdx.y() * ROWS;
+    int column = BlockIdx.x() * COLUMNS;
     var sum = Tile.floats(ROWS, COLUMNS);
     for (int k = 0; k < b.length; k += 64) {
       sum = Tile.load(a, row, k, ROWS, 64).matmul(Tile.load(b, k, column, 64, COLUMNS), sum);
@@ -46,7 +48,8 @@ final class TileWorkloads {
 
   @GpuTiles
   static void withRelu(BFloat16[][] a, BFloat16[][] b, float[] bias, float[][] c) {
-    int row = BlockIdx.y() * ROWS, column = BlockIdx.x() * COLUMNS;
+    int row = BlockIdx.y() * ROWS;
+    int column = BlockIdx.x() * COLUMNS;
     product(a, b, row, column)
         .map(Tile.load(bias, column, COLUMNS), (v, shift) -> Math.max(v + shift, 0))
         .store(c, row, column);
@@ -54,7 +57,8 @@ final class TileWorkloads {
 
   @GpuTiles(math = MathMode.FAST)
   static void withSilu(BFloat16[][] a, BFloat16[][] b, float[] bias, float[][] c) {
-    int row = BlockIdx.y() * ROWS, column = BlockIdx.x() * COLUMNS;
+    int row = BlockIdx.y() * ROWS;
+    int column = BlockIdx.x() * COLUMNS;
     product(a, b, row, column)
         .map(Tile.load(bias, column, COLUMNS), (v, shift) -> silu(v + shift))
         .store(c, row, column);

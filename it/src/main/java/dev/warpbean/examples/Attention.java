@@ -26,7 +26,8 @@ public final class Attention {
   public static void attend(
       BFloat16[][][] q, BFloat16[][][] k, BFloat16[][][] v, BFloat16[][][] out) {
     // The last queries have the most keys, so their blocks start first.
-    int head = BlockIdx.y(), row = (GridDim.x() - 1 - BlockIdx.x()) * STEP;
+    int head = BlockIdx.y();
+    int row = (GridDim.x() - 1 - BlockIdx.x()) * STEP;
     var queries = Tile.load(q[head], row, 0, STEP, 128);
     attention(queries, k[head], v[head], r -> row + r).store(out[head], row, 0);
   }
@@ -34,7 +35,8 @@ public final class Attention {
   /** {@code lastKey} gives the last that each query sees, which must not fall from row to row. */
   public static Tile<Float> attention(
       Tile<BFloat16> queries, BFloat16[][] k, BFloat16[][] v, IntUnaryOperator lastKey) {
-    int rows = queries.rows(), width = queries.columns();
+    int rows = queries.rows();
+    int width = queries.columns();
     float scale = LOG2_E * FloatMath.rsqrt(k[0].length);
     var sum = Tile.floats(rows, width);
     var total = Tile.floats(rows, 1);

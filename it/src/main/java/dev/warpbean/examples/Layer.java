@@ -14,7 +14,8 @@ public final class Layer {
 
   @GpuTiles
   static void layer(BFloat16[][] a, BFloat16[][] b, float[][] c, float floor) {
-    int row = BlockIdx.y() * 128, column = BlockIdx.x() * 128;
+    int row = BlockIdx.y() * 128;
+    int column = BlockIdx.x() * 128;
     var sum = Tile.floats(128, 128);
     for (int k = 0; k < b.length; k += 64) {
       sum = Tile.load(a, row, k, 128, 64).matmul(Tile.load(b, k, column, 64, 128), sum);

@@ -1,6 +1,7 @@
 package dev.warpbean.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warpbean.GpuMap;
 import dev.warpbean.GpuReduce;
 import dev.warpbean.algorithms.Algorithms;

@@ -7,6 +7,7 @@ import dev.warpbean.processor.internal.ir.Meaning;
 import dev.warpbean.processor.internal.ir.Op;
 import dev.warpbean.processor.internal.ir.Trait;
 import dev.warpbean.processor.internal.model.Annotated;
+import dev.warpbean.processor.internal.model.Declarations;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,7 @@ class IntrinsicsTest {
         ElementFilter.typesIn(
                 elements.getPackageElement("dev.warpbean.device").getEnclosedElements())
             .stream()
+            .filter(type -> Declarations.isOwn(type.getQualifiedName().toString()))
             // The methods of a record that are not bound are read from its class file.
             .filter(
                 type -> type.getKind() != ElementKind.ENUM && type.getKind() != ElementKind.RECORD)

@@ -3,6 +3,7 @@ package dev.warpbean.examples.llama;
 import dev.warpbean.device.BFloat16;
 
 /** One layer's queries, keys and values in a kernel, each [head][position][the head's width]. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Heads(BFloat16[][][] queries, BFloat16[][][] keys, BFloat16[][][] values, float[][] turns) {
   /** A number in the first half of a head goes with the one this far on. */
   int pairs() {

@@ -28,6 +28,7 @@ final class Safetensors implements Llama.Tensors {
   private final Path folder;
   private final Map<String, Tensor> tensors = new HashMap<>();
 
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Tensor(Path file, String type, long[] shape, long start, long bytes) {}
 
   Safetensors(Path folder) throws IOException {

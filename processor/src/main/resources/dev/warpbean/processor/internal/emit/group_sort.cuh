@@ -75,10 +75,17 @@ struct GroupSort {
     __shared__ i64 targets[BLOCK];
     int* own_ranks = ranks[threadIdx.x / 32];
     i64 next = sum_before(row(threadIdx.x)[gridDim.x]) + row(threadIdx.x)[blockIdx.x];
+    const i64 end = start(blockIdx.x + 1);
+    auto own_in = [&](i64 tile) { return (count_from(tile, end, TILE) - place(0) + 31) / 32; };
+    auto load = [&](auto array, i64 tile) { return array.line(tile + place(0), 32, ITEMS).template take<ITEMS>(own_in(tile)); };
+    // Few blocks fit on a multiprocessor, so each load starts well before it is needed.
+    Pack<int, ITEMS> ahead = load(flat(groups), start(blockIdx.x));
 #pragma unroll 1
-    for (i64 tile = start(blockIdx.x), end = start(blockIdx.x + 1); tile < end; tile += TILE) {
-      int length = count_from(tile, end, TILE), own = (length - place(0) + 31) / 32;
-      Pack<int, ITEMS> numbers = flat(groups).line(tile + place(0), 32, own).template take<ITEMS>(own), places;
+    for (i64 tile = start(blockIdx.x); tile < end; tile += TILE) {
+      int length = count_from(tile, end, TILE), own = own_in(tile);
+      Pack<int, ITEMS> numbers = ahead, places;
+      Pack<Carried, ITEMS> carried;
+      if constexpr (WHOLE) carried = load(values, tile);
       for (int warp = 0; warp < WARPS; warp++) ranks[warp][threadIdx.x] = 0;
       __syncthreads();
 #pragma unroll
@@ -101,15 +108,13 @@ struct GroupSort {
       for (int k = 0; k < ITEMS; k++) {
         // Lanes past the end are the last, so they change no other's rank.
         int own_digit = digit(numbers.v[k]);
-        u32 peers = same_low_bits<8>(own_digit, 8);
+        u32 peers = same_low_bits<8>(own_digit);
         places.v[k] = own_ranks[own_digit] + __popc(peers & lower_lanes());
         __syncwarp();
         if (peers >> lane_id() == 1) own_ranks[own_digit] = places.v[k] + 1;
         __syncwarp();
         if (k < own) ((int*) stage)[places.v[k]] = numbers.v[k];
       }
-      Pack<Carried, ITEMS> carried;
-      if constexpr (WHOLE) carried = values.line(tile + place(0), 32, own).template take<ITEMS>(own);
       __syncthreads();
 #pragma unroll
       for (int k = 0; k < ITEMS; k++) {
@@ -123,6 +128,7 @@ struct GroupSort {
         if constexpr (!WHOLE) carried.v[k] = place(k);
         if (k < own) ((Carried*) stage)[places.v[k]] = carried.v[k];
       }
+      ahead = load(flat(groups), tile + TILE);
       __syncthreads();
 #pragma unroll
       for (int k = 0; k < ITEMS; k++) {

@@ -34,6 +34,7 @@ struct Windows {
 // The first of each set of peers gets their total, in the order of tree.cuh. A lane with no peers has no value.
 template <class T, class Op>
 WB_INLINE T total_among(u32 peers, T value, Op op) {
+  if (!__any_sync(ALL_LANES, peers & (peers - 1))) return value;
   int rank = __popc(peers & lower_lanes()), next = __ffs(peers & ~1u << lane_id()) - 1;
 #pragma unroll 1
   for (int step = 1; step < 32 && __any_sync(ALL_LANES, next >= 0); step *= 2) {
@@ -47,14 +48,38 @@ WB_INLINE T total_among(u32 peers, T value, Op op) {
 
 WB_INLINE bool leads(u32 peers) { return peers != 0 && (peers & lower_lanes()) == 0; }
 
+// A line whose next N elements are on their way if EARLY, since large tables leave room for few warps.
+template <int N, bool EARLY, class Source>
+struct Ahead {
+  Source line;
+  decltype(line.template take<N>(0)) next;
+
+  // `left` counts the elements from these on.
+  WB_INLINE auto take(int left) {
+    if constexpr (!EARLY) return line.template take<N>(left);
+    auto now = next;
+    next = line.template take<N>(left - N);
+    return now;
+  }
+};
+
+template <int N, bool EARLY, class Source>
+WB_INLINE auto ahead(Source line, int count) {
+  Ahead<N, EARLY, Source> result{line, {}};
+  if constexpr (EARLY) result.next = result.line.template take<N>(count);
+  return result;
+}
+
 // Leaves the table of each slot. Its warp takes 32 elements at a time, and loads DEPTH such batches at once.
 template <int BLOCK, int DEPTH, class T, class Check, class Op, class F, class... Operands>
 WB_INLINE void group_tables(Thread& thread, Span<T> result, Span<bool> present, Span<int> groups, int group_count, Span<i64> starts, i64 run, Check check,
                             Op given, F f, Operands... operands) {
   auto op = polled(thread, given);
   auto element = polled(thread, f);
+  // A map may have too many operands to keep a second set in registers.
+  constexpr bool PLAIN = __is_same(F, Same);
   const Windows<T> windows{starts, groups.length, run};
-  const int lane = lane_id(), warp = threadIdx.x / 32, size = min(group_count, +Windows<T>::SIZE), bits = 32 - __clz(max(size, 1) - 1);
+  const int lane = lane_id(), warp = threadIdx.x / 32, size = min(group_count, +Windows<T>::SIZE);
   const i64 slot = (i64) blockIdx.x * (BLOCK / 32) + warp;
   if (slot >= groups.length / run + windows.count() || __any_sync(ALL_LANES, thread.launch_failed())) return;
 
@@ -72,32 +97,38 @@ WB_INLINE void group_tables(Thread& thread, Span<T> result, Span<bool> present, 
     int left = (int) ((end - index + 31) / 32);
     [&](auto keys, auto... lines) {
 #pragma unroll 1
-      for (; index - lane < end; left -= DEPTH) {
-        Pack<int, DEPTH> numbers = keys.template take<DEPTH>(left);
+      for (; index - lane < end; left -= DEPTH, index += 32 * DEPTH) {
+        Pack<int, DEPTH> numbers = keys.take(left);
         Pack<T, DEPTH> values{};
-        if ((lines.is_straight() && ...)) {
-          values = apply<T, DEPTH>(element, left, lines.template take<DEPTH>(left)...);
+        if ((lines.line.is_straight() && ...)) {
+          values = apply<T, DEPTH>(element, left, lines.take(left)...);
         } else {
 #pragma unroll 1
           for (int k = 0; k < DEPTH; k++) values.shift_in(k < left ? element(operands.at(index + 32 * k)...) : T{});
         }
-#pragma unroll 1
-        for (int k = 0; k < DEPTH; k++, index += 32) {
-          if (k < left && (u32) numbers.v[0] >= (u32) group_count) polled(thread, check)(index, numbers.v[0], group_count);
-          int place = numbers.v[0] & (Windows<T>::SIZE - 1);
-          u32 peers = __ballot_sync(ALL_LANES, k < left) & same_low_bits<Windows<T>::BITS>(place, bits);
-          peers = k < left ? peers : 0;
-          T total = total_among(peers, values.v[0], op);
-          if (leads(peers)) {
+        // The votes first, which need not wait for the table.
+        Pack<u32, DEPTH> peers;
+        int bad = -1;
+#pragma unroll
+        for (int k = DEPTH - 1; k >= 0; k--) {
+          u32 same = size <= 16 ? same_low_bits<4>(numbers.v[k]) : same_low_bits<Windows<T>::BITS>(numbers.v[k]);
+          same &= __ballot_sync(ALL_LANES, k < left);
+          peers.v[k] = k < left ? same : 0;
+          bad = k < left && (u32) numbers.v[k] >= (u32) group_count ? k : bad;
+        }
+        if (bad >= 0) polled(thread, check)(index + 32 * bad, groups[index + 32 * bad], group_count);
+#pragma unroll
+        for (int k = 0; k < DEPTH; k++) {
+          int place = numbers.v[k] & (Windows<T>::SIZE - 1);
+          T total = total_among(peers.v[k], values.v[k], op);
+          if (leads(peers.v[k])) {
             table[place] = seen[place] ? op(table[place], total) : total;
             seen[place] = true;
           }
           __syncwarp();
-          numbers.shift_in(0);
-          values.shift_in(total);
         }
       }
-    }(flat(groups).line(index, 32, left), operands.line(min(index, end - 1), 32, left)...);
+    }(ahead<DEPTH, PLAIN>(flat(groups).line(index, 32, left), left), ahead<DEPTH, PLAIN>(operands.line(min(index, end - 1), 32, left), left)...);
   }
   for (int i = lane; i < size; i += 32) {
     present[slot * size + i] = seen[i];

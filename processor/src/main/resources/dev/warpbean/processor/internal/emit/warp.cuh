@@ -68,12 +68,12 @@ WB_INLINE T shuffle_xor(int mask, T value, u32 lane_mask, int width) {
 template <class T>
 WB_INLINE int match_any(int mask, T value) { return __match_any_sync(mask, value) & mask; }
 
-// The lanes whose values agree in the lowest `bits` bits, and perhaps some that are not there. For few bits, votes are faster than match_any.
-template <int MOST>
-WB_INLINE u32 same_low_bits(int value, int bits) {
+// The lanes whose values agree in the lowest BITS bits, and perhaps some that are not there. For few bits, votes are faster than match_any.
+template <int BITS>
+WB_INLINE u32 same_low_bits(int value) {
   u32 same = ALL_LANES;
 #pragma unroll
-  for (int bit = 0; bit < MOST && bit < bits; bit++) {
+  for (int bit = 0; bit < BITS; bit++) {
 #ifdef __NVCC__
     u32 votes;
     // From C++, nvcc makes five instructions for each bit. It gets four bits at a time: given more, ptxas 13.0 tests seven

@@ -50,6 +50,8 @@ class ExportFormatTest {
           Op.Placed.class,
           Op.Refused.class,
           Op.Identified.class,
+          Op.Tiled.class,
+          Type.Tile.class,
           Type.Reference.class);
 
   private static Map<MethodRef, Function> read(byte[] bytes) throws IOException {

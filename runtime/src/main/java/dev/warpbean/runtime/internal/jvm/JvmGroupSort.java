@@ -11,7 +11,7 @@ import static dev.warpbean.runtime.internal.manifest.PatternParameter.TOTALS;
 
 import dev.warpbean.runtime.internal.backend.ArrayView;
 import dev.warpbean.runtime.internal.data.Rows;
-import dev.warpbean.runtime.internal.manifest.GroupWindows.SortStep;
+import dev.warpbean.runtime.internal.manifest.GroupWindows;
 import dev.warpbean.runtime.internal.manifest.PatternParameter;
 import java.util.Arrays;
 
@@ -39,11 +39,11 @@ final class JvmGroupSort {
     return new JvmPatterns.Parts(
         1,
         only -> {
-          switch (SortStep.values()[(Integer) value(STEP)]) {
-            case COUNT -> count();
-            case SCAN -> scan((long[]) JvmGroups.read(counts, 0, digits));
-            case MOVE -> move();
-            case FIND_STARTS -> findStarts();
+          switch ((Integer) value(STEP)) {
+            case GroupWindows.COUNT -> count();
+            case GroupWindows.SCAN -> scan((long[]) JvmGroups.read(counts, 0, digits));
+            case GroupWindows.MOVE -> move();
+            default -> findStarts();
           }
         });
   }

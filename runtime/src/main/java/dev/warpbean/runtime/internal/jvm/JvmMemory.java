@@ -291,7 +291,8 @@ final class JvmMemory implements Memory {
 
   /** Each but the last has a multiple of {@code unit} elements. */
   private static void inBatches(ElementType type, long length, int unit, Batch batch) {
-    int step = (int) Math.min(length, BATCH_BYTES / type.bytes() / unit * unit);
+    int most = BATCH_BYTES / type.bytes() / unit * unit;
+    int step = (int) Math.min(length, most);
     ByteBuffer bytes = ByteBuffer.allocate(step * type.bytes()).order(ByteOrder.nativeOrder());
     for (long start = 0; start < length; start += step) {
       batch.copy(bytes, start, (int) Math.min(step, length - start));

@@ -9,13 +9,12 @@ package dev.warpbean.runtime.internal.manifest;
 public record GroupWindows(int groupCount, int bits) {
   private static final int TABLE_BYTES = 20 << 10;
 
-  /** The steps of the kernel that sorts elements by their windows. */
-  public enum SortStep {
-    COUNT,
-    SCAN,
-    MOVE,
-    FIND_STARTS
-  }
+  /** The steps of the kernel that sorts elements by their windows, in their order. */
+  public static final int COUNT = 0;
+
+  public static final int SCAN = 1;
+  public static final int MOVE = 2;
+  public static final int FIND_STARTS = 3;
 
   /** A table has a flag beside each value. */
   public static GroupWindows of(int groupCount, int valueBytes) {

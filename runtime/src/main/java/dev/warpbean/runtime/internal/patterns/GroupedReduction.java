@@ -21,7 +21,6 @@ import dev.warpbean.runtime.internal.data.PrimitiveType;
 import dev.warpbean.runtime.internal.data.Shape;
 import dev.warpbean.runtime.internal.launch.KernelCore;
 import dev.warpbean.runtime.internal.manifest.GroupWindows;
-import dev.warpbean.runtime.internal.manifest.GroupWindows.SortStep;
 import dev.warpbean.runtime.internal.manifest.KernelSpec.Role;
 import dev.warpbean.runtime.internal.streams.ArrayCore;
 import org.jspecify.annotations.Nullable;
@@ -153,8 +152,8 @@ final class GroupedReduction {
     Elements from = given;
     Elements to = room(given);
     for (int pass = 0; pass < passes; pass++) {
-      for (SortStep step : new SortStep[] {SortStep.COUNT, SortStep.SCAN, SortStep.MOVE}) {
-        sortStep(step, step == SortStep.SCAN ? digits : blocks, from, to, counts)
+      for (int step = GroupWindows.COUNT; step <= GroupWindows.MOVE; step++) {
+        sortStep(step, step == GroupWindows.SCAN ? digits : blocks, from, to, counts)
             .with(SHIFT, windows.bits() + pass * bits)
             .with(BITS, bits);
       }
@@ -162,7 +161,7 @@ final class GroupedReduction {
       from = to;
       to = spare;
     }
-    sortStep(SortStep.FIND_STARTS, toCover(starts.length(), digits), from, from, starts)
+    sortStep(GroupWindows.FIND_STARTS, toCover(starts.length(), digits), from, from, starts)
         .with(SHIFT, windows.bits())
         .with(BITS, 0);
     return from;
@@ -176,7 +175,7 @@ final class GroupedReduction {
   }
 
   private PatternLaunch sortStep(
-      SortStep step, long blocks, Elements from, Elements to, ArrayView counts) {
+      int step, long blocks, Elements from, Elements to, ArrayView counts) {
     KernelCore sort = own(Role.GROUP_SORT);
     return inputsOf(sort, from.values)
         .launch(plan, sort, blocks, from.values.view.shape())
@@ -185,7 +184,7 @@ final class GroupedReduction {
         .with(GROUPS, from.groups)
         .with(GROUP_COUNT, windows.groupCount())
         .with(TOTALS, counts)
-        .with(STEP, step.ordinal());
+        .with(STEP, step);
   }
 
   private Inputs inputsOf(KernelCore plain, ArrayCore values) {
