@@ -168,6 +168,7 @@ public final class Algorithms {
   public <A> void nthInto(DeviceArray<A> result, DeviceArray<A> keys, long index) {
     Objects.checkIndex(index, keys.length());
     Arguments.requireResult(Job.flat(result), new long[] {1}, keys);
+    Arguments.requireSameType(keys, result, stream);
     run(job -> Selection.select(result, keys, index, job));
   }
 
@@ -272,6 +273,7 @@ public final class Algorithms {
   /** As {@link #binarySearch}. */
   public <A> void binarySearchInto(DeviceInts result, DeviceArray<A> sorted, DeviceArray<A> keys) {
     Arguments.requireResult(result, keys.shape(), sorted, keys);
+    Arguments.requireSameType(keys, sorted, stream);
     run(job -> Search.search(result, sorted, keys, job));
   }
 

@@ -29,8 +29,12 @@ final class Arguments {
     }
   }
 
+  /** Also that both are open, and on the stream's device. */
   static void requireSameType(DeviceArray<?> first, DeviceArray<?> second, Stream stream) {
-    // A copy of no elements compares the types of records too, and does nothing else.
+    if (first.getClass() != second.getClass()) {
+      throw new IllegalArgumentException(first + " and " + second + " must hold the same type.");
+    }
+    // A copy of no elements makes those checks, tells records apart, and does nothing else.
     try (Job job = new Job(stream)) {
       job.copy(Job.flat(first).slice(0, 0), Job.flat(second).slice(0, 0));
     }

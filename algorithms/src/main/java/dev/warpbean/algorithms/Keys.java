@@ -43,7 +43,7 @@ record Keys(DeviceArray<?> words, Ranking ranking, DeviceArray<?> source) {
   }
 
   static Keys of(DeviceArray<?> numbers, Order order, Job job) {
-    Ranking ranking = rankingOf(numbers).in(requireNonNull(order, "The order is null."));
+    Ranking ranking = rankingOf(numbers, order);
     DeviceArray<?> bits = Job.asWords(numbers);
     if (numbers.elementBytes() >= Integer.BYTES) {
       return new Keys(bits, ranking, bits);
@@ -63,7 +63,11 @@ record Keys(DeviceArray<?> words, Ranking ranking, DeviceArray<?> source) {
   }
 
   /** Refuses anything but numbers. */
-  static Ranking rankingOf(DeviceArray<?> numbers) {
+  static Ranking rankingOf(DeviceArray<?> numbers, Order order) {
+    return ascending(numbers).in(requireNonNull(order, "The order is null."));
+  }
+
+  private static Ranking ascending(DeviceArray<?> numbers) {
     if (numbers instanceof DeviceInts
         || numbers instanceof DeviceShorts
         || numbers instanceof DeviceBytes) {

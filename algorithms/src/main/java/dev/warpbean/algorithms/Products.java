@@ -71,6 +71,16 @@ final class Products {
           "Cannot multiply " + a + " by " + b + ": the shapes must be [m, k] and [k, n].");
     }
 
+    if (b.shape()[0] > Integer.MAX_VALUE - DEPTH) {
+      throw new IllegalArgumentException(
+          "Cannot multiply "
+              + a
+              + " by "
+              + b
+              + ": k is at most "
+              + (Integer.MAX_VALUE - DEPTH)
+              + ".");
+    }
     return new long[] {a.shape()[0], b.shape()[1]};
   }
 

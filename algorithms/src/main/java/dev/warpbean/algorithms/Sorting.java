@@ -55,6 +55,7 @@ record Sorting(Job job) {
   }
 
   void sortRows(DeviceArray<?> numbers, @Nullable DeviceArray<?> values, Order order) {
+    Keys.rankingOf(numbers, order);
     long columns = Arguments.columns(numbers);
     inBatches(
         numbers,

@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,8 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -144,6 +147,21 @@ class FileTest extends OnDevice {
     assertThat(out).isEqualTo(bytes);
     two.copyFrom(bytes);
     assertThat(two.toArray()).startsWith(Long.reverseBytes(values[0]));
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aReplacedFileKeepsItsLinksAndPermissions() throws IOException {
+    Path file =
+        Files.setPosixFilePermissions(sample("i4"), PosixFilePermissions.fromString("rw-------"));
+    Path link = Files.createSymbolicLink(folder.resolve("link.npy"), file);
+    Npy.write(room.copyOf(new float[] {1.5f}), link);
+    assertThat(link).isSymbolicLink();
+    assertThat(Numbers.listOf(Npy.read(file, room))).containsExactly(1.5f);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+        .isEqualTo("rw-------");
+    assertThatThrownBy(() -> Npy.write(room.ints(0), folder.resolve("absent/x.npy")))
+        .hasMessageContainingAll("x.npy", "no such folder");
   }
 
   @Test

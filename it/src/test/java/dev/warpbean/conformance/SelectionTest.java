@@ -153,6 +153,16 @@ class SelectionTest extends OnDevice {
   }
 
   @Test
+  @SuppressWarnings("unchecked") // As a program might after Npy.read.
+  void arraysOfTwoTypesAreRefused() {
+    DeviceArray<int[]> floats = (DeviceArray<int[]>) (DeviceArray<?>) room.floats(1);
+    assertThatThrownBy(() -> gpu.binarySearch(floats, room.ints(1)))
+        .hasMessageContaining("same type");
+    assertThatThrownBy(() -> gpu.nthInto(room.ints(1), floats, 0))
+        .hasMessageContaining("same type");
+  }
+
+  @Test
   void histogramsCount() {
     int[] bins = new SplittableRandom(1).ints(LENGTH, 0, 10_000).toArray();
     long[] expected = new long[10_000];

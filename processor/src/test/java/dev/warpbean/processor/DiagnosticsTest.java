@@ -174,6 +174,9 @@ class DiagnosticsTest {
       @GpuMap(reducedBy = "add") static double square(double x) { return x * x; } // NO_REDUCTION
       @GpuMap @GpuReduce static long max(long a, long b) { return a; } // NAME_CLASH
       @GpuMap static float addAlong(float x) { return x; } // NAME_CLASH
+      @GpuMap static int addByGroup(int x) { return x; }
+      @GpuReduce(grouped = true) static int or(int a, int b) { return a | b; }
+      @GpuMap static int orByGroup(int x) { return x; } // NAME_CLASH
       @GpuMap static int first(int x) { return x; }
       @GpuMap static int firstInto(int x, int y) { return x; } // NAME_CLASH
       @GpuMap static int first(int[] all) { return all[0]; } // NAME_CLASH

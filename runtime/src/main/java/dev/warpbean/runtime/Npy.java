@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.UUID;
 
 /**
@@ -60,19 +61,36 @@ public final class Npy {
   }
 
   /**
-   * Makes the file, or replaces it once the new one is whole.
+   * Makes the file, or replaces it once the new one is whole. Its permissions and symbolic links to
+   * it stay.
    *
    * @throws IllegalArgumentException for bfloat16s and records, which NumPy has no plain type for
    */
   public static void write(AbstractArray<?> source, Path file) throws IOException {
     byte[] header = new NpyHeader(source.core.view.type(), source.core.view.shape()).bytes();
-    Path draft = file.resolveSibling("." + UUID.randomUUID() + ".npy");
+    boolean exists = Files.exists(file);
+    Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+    if (exists
+        ? !Files.isRegularFile(target) || !Files.isWritable(target)
+        : !Files.isDirectory(target.getParent())) {
+      throw new IOException(
+          "Cannot write "
+              + file
+              + ": "
+              + (exists ? "it is not a writable file." : "there is no such folder."));
+    }
+    Path draft = Files.createFile(target.resolveSibling("." + UUID.randomUUID() + ".npy"));
     try {
-      Files.write(draft, header, StandardOpenOption.CREATE_NEW);
+      PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+      if (exists && old != null) {
+        Files.setPosixFilePermissions(draft, old.readAttributes().permissions());
+      }
+      Files.write(draft, header);
       try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
         source.copyTo(channel, header.length);
+        channel.force(false);
       }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
