@@ -95,7 +95,7 @@ class DifferentialTest {
             .atTheEdges();
     List<String> expected = batch.runOnJvm();
     return java.util.stream.Stream.of(
-            List.of("if (launch_failed())", "if (false)"),
+            List.of("&& launch_failed())", "&& false)"),
             List.of(
                 "auto result = f(values...);\n    thread.poll();", "auto result = f(values...);"))
         .map(

@@ -38,7 +38,8 @@ final class RandomLoops {
         List.of(
             "for (int i = 0; i < n; i++) { int j = i + p; h += b[j - p]; }",
             "for (int i = p - 9; i < p; i += 4) { h += i;" + FUEL + " }",
-            "for (int i = 0; i < n; i++) { a[i + 1] = b[i] + 1; }",
+            "for (int i = 0; i < n; i++) { a[i + 1] = b[i] + 1; a[4 * i + 4] = Int4.load(b, 4 *"
+                + " i).x() + 1; }",
             "for (int i = 0; i < 9; i++) h += Int4.load(b, i * n).y();",
             "for (int i = n; i >= 0; i--) h += b[i - t];",
             "for (int i = 0; i < 24; i++) if (i < n) h += b[i];",
