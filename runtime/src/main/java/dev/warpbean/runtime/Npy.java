@@ -72,7 +72,7 @@ public final class Npy {
     Path target = exists ? file.toRealPath() : file.toAbsolutePath();
     if (exists
         ? !Files.isRegularFile(target) || !Files.isWritable(target)
-        : !Files.isDirectory(target.getParent())) {
+        : !Files.isDirectory(target.resolveSibling("."))) {
       throw new IOException(
           "Cannot write "
               + file
