@@ -79,6 +79,13 @@
       <version>${arrow.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- javac warns unless it finds the annotations in Arrow's classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.52.1</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- Ordinary jars that kernels call: the first for an example, the rest in tests. -->
     <dependency>
       <groupId>org.apache.commons</groupId>
