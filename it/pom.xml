@@ -236,6 +236,7 @@
       <properties>
         <example>EdgeDetect</example>
         <image/>
+        <prompt/>
         <input>${image}</input>
       </properties>
       <build>
@@ -264,6 +265,7 @@
                     <argument>-Djava.awt.headless=true</argument>
                     <argument>--enable-native-access=ALL-UNNAMED</argument>
                     <argument>${arrow.option}</argument>
+                    <argument>-Dprompt=${prompt}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.warpbean.examples.${example}</argument>

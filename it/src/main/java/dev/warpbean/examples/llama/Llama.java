@@ -1,7 +1,5 @@
 package dev.warpbean.examples.llama;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceBFloat16s;
 import dev.warpbean.runtime.Graph;
@@ -15,7 +13,7 @@ import java.util.stream.IntStream;
 /** Continues a prompt with the likeliest tokens of a Llama model whose weights are bf16. */
 public final class Llama implements AutoCloseable {
   private static final String USAGE =
-      "Usage: Llama --in=FOLDER, and on the standard input a prompt's token ids. The folder has"
+      "Usage: java -Dprompt=1,2,3 Llama --in=FOLDER, with a prompt's token ids. The folder has"
           + " config.json and the safetensors files.";
   private static final int NEW_TOKENS = 32;
 
@@ -109,7 +107,7 @@ public final class Llama implements AutoCloseable {
             .filter(arg -> arg.matches("--in=.+"))
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException(USAGE));
-    String ids = new String(System.in.readAllBytes(), UTF_8).strip();
+    String ids = System.getProperty("prompt", "").strip();
     String[] words = ids.split("[\\s,]+", -1);
     if (!Arrays.stream(words).allMatch(word -> word.matches("[0-9]{1,9}"))) {
       throw new IllegalArgumentException(USAGE);
