@@ -13,7 +13,7 @@
   <artifactId>cuda-maven-plugin</artifactId>
   <packaging>maven-plugin</packaging>
   <name>Warpbean Maven plugin</name>
-  <description>Runs nvcc on generated kernels and bundles the fatbins as resources.</description>
+  <description>Runs nvcc on generated kernels and bundles the fatbins as resources. For other build tools, the jar also runs by itself.</description>
 
   <prerequisites>
     <maven>3.8.1</maven>
@@ -41,6 +41,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <mainClass>dev.warpbean.maven.internal.CommandLine</mainClass>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-plugin-plugin</artifactId>
         <version>${plugin-tools.version}</version>

@@ -12,7 +12,7 @@ def expected = [
   [
     /ERROR\] .*src.bound.java.demo.Named\.java:\[14,1\] identifier "__reduce_add_sync" is undefined/,
     /ERROR\] .*src.bound.java.demo.InPtx\.java:\[16,1\] .*requires .target sm_80/,
-    /(?s)(compiles from sm_80 on. Give the goal <architectures>sm_80,sm_90<.*){2}/,
+    /(?s)(compiles from sm_80 on. Set <architectures>sm_80,sm_90<.*){2}/,
   ],
   [/unsupported GNU version/, /-Dcuda.hostCompiler=/],
   [/but warpbean-runtime is 0.0.1. Give all of Warpbean one version/],

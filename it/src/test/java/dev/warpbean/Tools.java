@@ -4,19 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.warpbean.maven.internal.Architectures;
-import dev.warpbean.maven.internal.FatbinBuild;
-import dev.warpbean.maven.internal.KernelFile;
-import dev.warpbean.maven.internal.Nvcc;
+import dev.warpbean.maven.internal.BuildTool;
+import dev.warpbean.maven.internal.CommandLine;
 import dev.warpbean.maven.internal.NvccLocator;
-import dev.warpbean.maven.internal.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,7 +53,7 @@ public final class Tools {
 
   private static Optional<Path> findNvcc() throws Exception {
     return NvccLocator.ofThisMachine()
-        .find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of));
+        .find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of), BuildTool.MAVEN);
   }
 
   private static boolean isCi() {
@@ -66,22 +62,29 @@ public final class Tools {
 
   /** As {@code cuda:compile} does. */
   public static void buildFatbins(Path folder, String architecture) throws Exception {
-    Nvcc nvcc = Nvcc.at(nvcc(), List.of(), Duration.ofMinutes(10));
-    new FatbinBuild(
-            nvcc,
-            Settings.of(Architectures.parse(architecture, nvcc.knownArchitectures())),
-            folder.resolve("cache"),
-            Runtime.getRuntime().availableProcessors(),
-            List.of(folder),
-            progress -> {})
-        .run(KernelFile.findIn(folder));
+    List<String> problems = new ArrayList<>();
+    int status =
+        CommandLine.run(
+            List.of(
+                "--nvcc=" + nvcc(),
+                "--architectures=" + architecture,
+                "--classes=" + folder,
+                "--output=" + folder,
+                "--work=" + folder,
+                "--sourceDirectory=" + folder.resolve("src/main/cuda"),
+                "--javaDirectories=" + folder),
+            progress -> {},
+            problems::add);
+    assertThat(status).as(String.join("\n", problems)).isZero();
   }
 
-  public static void requireGpp() {
-    require(
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(folder -> new File(folder, "g++").canExecute()),
-        "g++");
+  public static void require(String program) {
+    require(isOnPath(program), program);
+  }
+
+  public static boolean isOnPath(String program) {
+    return Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+        .anyMatch(folder -> new File(folder, program).canExecute());
   }
 
   /** Copies resources, named from this package, into a folder. */

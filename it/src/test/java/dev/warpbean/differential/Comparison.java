@@ -67,7 +67,7 @@ final class Comparison {
       throws Exception {
     boolean onGpu = System.getProperty("warpbean.device", "").startsWith("cuda");
     if (!onGpu) {
-      Tools.requireGpp();
+      Tools.require("g++");
     }
     List<String> mismatches = Collections.synchronizedList(new ArrayList<>());
     List<String> outcomes = new ArrayList<>();

@@ -53,7 +53,7 @@ class DifferentialTest {
 
   @Test
   void aWrongTestOfALaunchIsFound() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     Batch batch = Batch.compile(searches(0, BATCH_SIZE), folder).atTheEdges();
     HostVersions versions = new HostVersions(batch.manifest());
     List<Boolean> usual = new ArrayList<>();
@@ -83,7 +83,7 @@ class DifferentialTest {
 
   @TestFactory
   java.util.stream.Stream<DynamicTest> aMissingPollIsFound() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     // Only waits and atomics: with no poll, a nest would run for hours.
     Batch batch =
         Batch.compile(
@@ -110,7 +110,7 @@ class DifferentialTest {
    */
   @TestFactory
   java.util.stream.Stream<DynamicTest> aWrongTestBeforeALoopIsFound() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     Batch batch = Batch.compile(loops(0, BATCH_SIZE), folder).atTheEdges();
     List<String> expected = batch.runOnJvm();
     assertThat(Files.readString(batch.generated("Subjects.cu")))
@@ -141,7 +141,7 @@ class DifferentialTest {
 
   @Test
   void aWrongShiftMaskIsFound() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     Batch batch =
         Batch.compile(LongStream.range(0, BATCH_SIZE).mapToObj(RandomKernel::of).toList(), folder);
     assertIsFound(batch, batch.runOnJvm(), "arithmetic", "count & (bits_in<T> - 1)", "count & 31");

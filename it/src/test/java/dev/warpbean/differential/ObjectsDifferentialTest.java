@@ -48,7 +48,7 @@ class ObjectsDifferentialTest {
 
   @Test
   void aSlotThatIsReusedTooSoonIsFound() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     Batch batch = Batch.compile(subjects(RandomObjects::of, 0, 10), folder);
     Comparison.assertIsFound(batch, batch.runOnJvm(), "arrays", "|= 1u << slot % 32", "|= 0");
   }

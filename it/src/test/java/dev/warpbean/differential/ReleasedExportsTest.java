@@ -42,7 +42,7 @@ class ReleasedExportsTest {
 
   @Test
   void exportedCodeGivesItsBytecodesAnswers(@TempDir Path folder) throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     List<Input> inputs =
         LongStream.range(-3, 40)
             .mapToObj(x -> new long[] {x, x * 0x9E3779B97F4A7C15L})

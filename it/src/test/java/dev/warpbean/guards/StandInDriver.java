@@ -25,7 +25,7 @@ public final class StandInDriver {
   private final Path folder;
 
   public StandInDriver(Path folder) {
-    Tools.requireGpp();
+    Tools.require("g++");
     this.folder = folder;
   }
 

@@ -39,7 +39,7 @@ class LoadingTest {
 
   @BeforeEach
   void makeStubDriver() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     temporary = Files.createDirectory(folder.resolve("shared tmp"));
     if (Device.list().isEmpty()) {
       sharedLibrary(

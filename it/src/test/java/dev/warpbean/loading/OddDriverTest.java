@@ -26,7 +26,7 @@ class OddDriverTest {
 
   @BeforeAll
   static void buildDriver() throws Exception {
-    Tools.requireGpp();
+    Tools.require("g++");
     Tools.copyResources(folder, "loading/odd-driver.cpp");
     Tools.buildStandInDriver(folder, List.of("odd-driver.cpp"));
   }

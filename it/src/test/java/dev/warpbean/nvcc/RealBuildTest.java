@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.warpbean.Tools;
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildSummary;
+import dev.warpbean.maven.internal.BuildTool;
 import dev.warpbean.maven.internal.FatbinBuild;
 import dev.warpbean.maven.internal.HandWrittenFiles;
 import dev.warpbean.maven.internal.KernelFile;
@@ -51,13 +52,19 @@ class RealBuildTest {
 
   private void build(List<KernelFile> files, Path project, String architecture, String... options)
       throws Exception {
-    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(5));
-    Architectures architectures = Architectures.parse(architecture, nvcc.knownArchitectures());
+    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(5), BuildTool.MAVEN);
+    Architectures architectures =
+        Architectures.parse(architecture, nvcc.knownArchitectures(), BuildTool.MAVEN);
     Settings settings = new Settings(architectures, List.of(), defines, List.of(options), null);
     new BuildSummary(nvcc, project.resolve("summary"), Set.of(), info -> {}, warnings::add)
         .write(
             new FatbinBuild(
-                    nvcc, settings.checked(), project.resolve("cache"), 1, List.of(), infos::add)
+                    nvcc,
+                    settings.checked(BuildTool.MAVEN),
+                    project.resolve("cache"),
+                    1,
+                    List.of(),
+                    infos::add)
                 .run(files));
   }
 
@@ -139,7 +146,7 @@ class RealBuildTest {
         """
             .formatted(links, callDepth));
     warnings.clear();
-    build(KernelFile.findIn(root), root, targets, option);
+    build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, targets, option);
     Properties stamp = new Properties();
     stamp.load(new StringReader(Files.readString(folder.resolve("A.stamp"))));
     return stamp;
@@ -192,7 +199,7 @@ class RealBuildTest {
               static void walk(int[] x) { x[0] = even(x[2], x) + odd(x[3], x); }
             }
             """));
-    build(KernelFile.findIn(root), root, "sm_90", "-G");
+    build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, "sm_90", "-G");
     Properties stamp = new Properties();
     stamp.load(new StringReader(Files.readString(root.resolve("META-INF/warpbean/Demo.stamp"))));
     assertThat(Integer.parseInt(stamp.getProperty("stack.Demo_walk")))
@@ -219,9 +226,10 @@ class RealBuildTest {
             }
             """));
     List<String> known =
-        Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(1)).knownArchitectures();
+        Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(1), BuildTool.MAVEN)
+            .knownArchitectures();
     build(
-        KernelFile.findIn(root),
+        KernelFile.findIn(root, root, BuildTool.MAVEN),
         root,
         String.join(
             ",", known.stream().filter(name -> name.matches("sm_([7-9]|1\\d)\\d")).toList()));
@@ -281,7 +289,7 @@ class RealBuildTest {
             root.resolve("Demo.java"),
             "class Demo { @dev.warpbean.GpuKernel static void k(int[] a) { a[0] = 1; } }"));
     defines = Map.of("T", "unsigned int");
-    assertThatThrownBy(() -> build(KernelFile.findIn(root), root, "sm_90"))
+    assertThatThrownBy(() -> build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, "sm_90"))
         .hasMessageContaining("use the name T too. Rename it in <defines>.");
   }
 }

@@ -4,28 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildException;
-import dev.warpbean.maven.internal.BuildSummary;
-import dev.warpbean.maven.internal.FatbinBuild;
-import dev.warpbean.maven.internal.Folders;
-import dev.warpbean.maven.internal.HandWrittenFiles;
+import dev.warpbean.maven.internal.BuildTool;
 import dev.warpbean.maven.internal.KernelFile;
-import dev.warpbean.maven.internal.Nvcc;
-import dev.warpbean.maven.internal.NvccLocator;
-import dev.warpbean.maven.internal.Settings;
+import dev.warpbean.maven.internal.NvccStep;
 import dev.warpbean.maven.internal.UsedLibraries;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import javax.inject.Inject;
@@ -45,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 abstract class CudaMojo extends AbstractMojo {
   /**
    * The nvcc to run. If unset, the first found in {@code CUDA_HOME}, {@code CUDA_PATH}, {@code
-   * PATH} and the toolkit's usual folder.
+   * PATH}, the toolkit's usual folder, Python's packages and conda's environments.
    *
    * <pre>{@code <nvcc>/opt/cuda-12.6/bin/nvcc</nvcc>}</pre>
    */
@@ -53,7 +43,8 @@ abstract class CudaMojo extends AbstractMojo {
   private @Nullable File nvcc;
 
   /**
-   * The C++ compiler whose preprocessor nvcc uses. If unset, nvcc chooses.
+   * The C++ compiler whose preprocessor nvcc uses. If unset, nvcc chooses; one from conda gets that
+   * environment's.
    *
    * <pre>{@code <hostCompiler>/usr/bin/g++-12</hostCompiler>}</pre>
    */
@@ -118,7 +109,7 @@ abstract class CudaMojo extends AbstractMojo {
    *
    * <pre>{@code <timeout>3600</timeout>}</pre>
    */
-  @Parameter(property = "cuda.timeout", defaultValue = "600")
+  @Parameter(property = "cuda.timeout", defaultValue = NvccStep.DEFAULT_TIMEOUT)
   private int timeout;
 
   /**
@@ -134,8 +125,8 @@ abstract class CudaMojo extends AbstractMojo {
    *
    * <pre>{@code <ifMissing>warn</ifMissing>}</pre>
    */
-  @Parameter(property = "cuda.ifMissing", defaultValue = "fail")
-  private String ifMissing = "fail";
+  @Parameter(property = "cuda.ifMissing", defaultValue = NvccStep.FAIL)
+  private String ifMissing = NvccStep.FAIL;
 
   /**
    * Where the main sources' hand-written {@code .cu} files and headers are. Each such file gets a
@@ -181,72 +172,60 @@ abstract class CudaMojo extends AbstractMojo {
     } catch (BuildException e) {
       throw new MojoFailureException(e.getMessage(), e);
     } catch (InvalidPathException e) {
-      throw new MojoFailureException(
-          "This locale cannot spell the file name "
-              + e.getInput()
-              + ". Run Maven in one with UTF-8, as with LC_ALL=C.UTF-8.",
-          e);
+      throw new MojoFailureException(NvccStep.explain(e), e);
     } catch (IOException | DependencyResolutionRequiredException e) {
       throw new MojoExecutionException("Cannot build the fatbins: " + e, e);
     }
   }
 
   private void build(MavenProject project, Sources sources) throws BuildException, IOException {
-    if (!Set.of("fail", "warn").contains(ifMissing)) {
-      throw new BuildException("cuda.ifMissing must be fail or warn, not \"" + ifMissing + "\".");
-    } else if (threads < 0 || timeout < 1) {
-      throw new BuildException("cuda.threads cannot be negative, and cuda.timeout is at least 1.");
-    }
-    Set<BuildSummary.Listing> kept = BuildSummary.parse(keep);
     Path classes = Path.of(sources.classes);
-    List<Path> includes = includes(sources);
-    List<KernelFile> files = new ArrayList<>(KernelFile.findIn(classes));
-    new Setup(project, requireNonNull(execution).getVersion())
-        .check(sources, requireNonNull(execution).getLifecyclePhase(), files, getLog()::warn);
-    if (recompileForLibraries(sources, files)) {
-      files = new ArrayList<>(KernelFile.findIn(classes));
-    }
-    if (!Files.isDirectory(sources.handWritten)
-        && !sources.handWritten.endsWith("src/main/cuda")
-        && !sources.handWritten.endsWith("src/test/cuda")) {
-      getLog()
-          .warn("The folder for hand-written files, " + sources.handWritten + ", is not there.");
-    }
-    files.addAll(HandWrittenFiles.findIn(sources.handWritten, classes, includes));
-    Path output = Path.of(project.getBuild().getDirectory(), "cuda");
-    Path cache = output.resolve("cache").resolve(classes.getFileName());
-    Path summary = output.resolve(classes.getFileName());
-    if (files.isEmpty()) {
-      getLog().info("There are no kernels in " + classes + ".");
-      Folders.delete(cache);
-      Folders.delete(summary);
-      return;
-    }
-    Optional<Nvcc> compiler = findNvcc();
-    if (compiler.isEmpty()) {
-      // An earlier build's may be older than a header, which the runtime could not tell.
-      for (KernelFile file : files) {
-        file.deleteFatbin();
-      }
-      return;
-    }
-    List<FatbinBuild.Built> built =
-        new FatbinBuild(
-                compiler.get(),
-                settings(compiler.get(), includes),
-                cache,
-                threads == 0 ? Runtime.getRuntime().availableProcessors() : threads,
+    Path work = Path.of(project.getBuild().getDirectory(), "cuda");
+    NvccStep step =
+        new NvccStep(
+            BuildTool.MAVEN,
+            parameters(),
+            new NvccStep.Places(
                 sources.java.stream().map(Path::of).toList(),
-                getLog()::info)
-            .run(files);
-    if (built.stream().noneMatch(FatbinBuild.Built::fresh)) {
-      getLog().info("Nothing to compile: all fatbins are up to date.");
-    }
-    new BuildSummary(compiler.get(), summary, kept, getLog()::info, getLog()::warn).write(built);
+                sources.handWritten,
+                classes,
+                classes,
+                work.resolve("cache").resolve(classes.getFileName()),
+                work.resolve(classes.getFileName())),
+            getLog()::info,
+            getLog()::warn);
+    List<KernelFile> generated = step.generatedFiles();
+    new Setup(project, requireNonNull(execution).getVersion())
+        .check(sources, requireNonNull(execution).getLifecyclePhase(), generated, getLog()::warn);
+    recompileForLibraries(sources, generated);
+    step.run();
   }
 
-  /** False if all that the kernels include is as it was. */
-  private boolean recompileForLibraries(Sources sources, List<KernelFile> generated)
+  private NvccStep.Parameters parameters() {
+    // Tests can include the main sources' headers.
+    List<Path> includes = new ArrayList<>();
+    if (requireNonNull(sourceDirectory).isDirectory()) {
+      includes.add(sourceDirectory.toPath());
+    }
+    includeDirectories.forEach(folder -> includes.add(folder.toPath()));
+    Map<String, String> macros = new TreeMap<>();
+    // As with -D, a name alone is 1.
+    defines.forEach((name, value) -> macros.put(name, Objects.requireNonNullElse(value, "1")));
+    return new NvccStep.Parameters(
+        nvcc == null ? null : nvcc.toPath(),
+        hostCompiler == null ? null : hostCompiler.toPath(),
+        architectures,
+        includes,
+        macros,
+        options.stream().filter(Objects::nonNull).toList(),
+        keep,
+        threads,
+        timeout,
+        skip,
+        ifMissing);
+  }
+
+  private void recompileForLibraries(Sources sources, List<KernelFile> generated)
       throws BuildException, IOException {
     SortedSet<String> changed =
         UsedLibraries.changed(generated, sources.classPath.stream().map(Path::of).toList());
@@ -259,50 +238,5 @@ abstract class CudaMojo extends AbstractMojo {
       new Recompilation(requireNonNull(session), requireNonNull(lifecycle), requireNonNull(plugins))
           .run(sources);
     }
-    return !changed.isEmpty();
-  }
-
-  private List<Path> includes(Sources sources) throws BuildException {
-    Set<Path> includes =
-        new LinkedHashSet<>(List.of(sources.handWritten, requireNonNull(sourceDirectory).toPath()));
-    for (File folder : includeDirectories) {
-      if (!folder.isDirectory()) {
-        throw new BuildException("The include directory " + folder + " is not there.");
-      }
-      includes.add(folder.toPath());
-    }
-    return List.copyOf(includes);
-  }
-
-  private Settings settings(Nvcc compiler, List<Path> includes) throws BuildException {
-    Map<String, String> macros = new TreeMap<>();
-    // As with -D, a name alone is 1.
-    defines.forEach((name, value) -> macros.put(name, Objects.requireNonNullElse(value, "1")));
-    return new Settings(
-            Architectures.parse(architectures, compiler.knownArchitectures()),
-            includes,
-            macros,
-            options.stream().filter(Objects::nonNull).toList(),
-            hostCompiler == null ? null : hostCompiler.toPath())
-        .checked();
-  }
-
-  private Optional<Nvcc> findNvcc() throws BuildException, IOException {
-    if (skip) {
-      getLog().info("Skipping nvcc: the kernels will run only on the JVM backend.");
-      return Optional.empty();
-    }
-    NvccLocator locator = NvccLocator.ofThisMachine();
-    Optional<Path> found = locator.find(Optional.ofNullable(nvcc).map(File::toPath));
-    if (found.isPresent()) {
-      return Optional.of(Nvcc.at(found.get(), locator.path(), Duration.ofSeconds(timeout)));
-    } else if (ifMissing.equals("fail")) {
-      throw new BuildException(
-          locator.explainMissing()
-              + " To build without it, for the JVM backend only, pass -Dcuda.ifMissing=warn or"
-              + " -Dcuda.skip.");
-    }
-    getLog().warn(locator.explainMissing() + " The kernels will run only on the JVM backend.");
-    return Optional.empty();
   }
 }

@@ -77,17 +77,12 @@ record Setup(MavenProject project, String version) {
       throw new BuildException(mismatch.get());
     }
     List<String> unprocessed = UnprocessedClasses.in(classes, generated);
-    String problem =
-        "No CUDA was generated for the kernels of " + String.join(", ", unprocessed) + ". ";
     if (unprocessed.isEmpty()) {
       return;
-    } else if (unprocessed.stream().allMatch(name -> name.matches(".*\\$[0-9].*"))) {
-      throw new BuildException(
-          problem
-              + "javac shows a processor no local or anonymous class. Move them to a top-level or"
-              + " member class.");
-    } else if (compilerSettings("compilerId").stream()
-        .anyMatch(id -> !"javac".equals(id.getValue()))) {
+    }
+    UnprocessedClasses.requireNotAllLocal(unprocessed);
+    String problem = UnprocessedClasses.problem(unprocessed);
+    if (compilerSettings("compilerId").stream().anyMatch(id -> !"javac".equals(id.getValue()))) {
       warning.accept(
           problem + "Only javac shows a processor method bodies: remove <compilerId> to run them.");
     } else {

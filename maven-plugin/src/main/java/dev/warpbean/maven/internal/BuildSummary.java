@@ -26,7 +26,7 @@ public record BuildSummary(
     SASS
   }
 
-  public static Set<Listing> parse(String setting) throws BuildException {
+  public static Set<Listing> parse(String setting, BuildTool tool) throws BuildException {
     Set<Listing> kept = EnumSet.noneOf(Listing.class);
     for (String name :
         Pattern.compile("[,\\s]+")
@@ -34,7 +34,8 @@ public record BuildSummary(
             .filter(name -> !name.isEmpty())
             .toList()) {
       if (!Set.of("ptx", "sass").contains(name)) {
-        throw new BuildException("cuda.keep takes ptx, sass or both, not \"" + name + "\".");
+        throw new BuildException(
+            tool.name("keep") + " takes ptx, sass or both, not \"" + name + "\".");
       }
       kept.add(Listing.valueOf(name.toUpperCase(Locale.ROOT)));
     }

@@ -167,9 +167,7 @@ final class Compilation implements AutoCloseable {
             + number
             + ". "
             + messages.translate(ResourceUsage.without(output), work);
-    Remedies remedies =
-        new Remedies(
-            call.settings(), messages.sources(), nvcc.knownArchitectures(), this::compiles);
+    Remedies remedies = new Remedies(call.settings(), messages.sources(), nvcc, this::compiles);
     return new BuildException(
         message + remedies.of(output, number).map(remedy -> "\n" + remedy).orElse(""), failure);
   }

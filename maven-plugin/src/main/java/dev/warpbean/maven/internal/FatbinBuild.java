@@ -92,7 +92,7 @@ public record FatbinBuild(
             new Compilation(
                 nvcc,
                 NvccCall.of(built.file, settings, nvcc),
-                new NvccMessages(built.file, each.getValue(), sourceRoots)));
+                new NvccMessages(built.file, each.getValue(), sourceRoots, nvcc.buildTool())));
         builds.add(
             start(built, open.get(open.size() - 1), open.size() + " of " + stale.size(), pool));
       }
@@ -160,8 +160,9 @@ public record FatbinBuild(
             "nvcc=" + nvcc.version(),
             "source=" + built.file.sourceHash(),
             Files.readString(built.entry.signatures()) + Files.readString(built.entry.stacks()));
-    Folders.writeIfChanged(built.file.file(".fatbin"), image);
-    Folders.writeIfChanged(built.file.file(".stamp"), stamp.getBytes(UTF_8));
+    Files.createDirectories(built.file.output());
+    Folders.writeIfChanged(built.file.fatbin(), image);
+    Folders.writeIfChanged(built.file.stamp(), stamp.getBytes(UTF_8));
   }
 
   private static Runnable unchecked(Step step) {

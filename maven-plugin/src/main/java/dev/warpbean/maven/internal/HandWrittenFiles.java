@@ -20,9 +20,9 @@ public final class HandWrittenFiles {
   private HandWrittenFiles() {}
 
   /** Also deletes what is left of files that are gone. */
-  public static List<KernelFile> findIn(Path sources, Path classes, List<Path> includes)
+  public static List<KernelFile> findIn(Path sources, Path resources, List<Path> includes)
       throws BuildException, IOException {
-    Path output = classes.resolve("META-INF").resolve("warpbean").resolve("cuda");
+    Path output = KernelFile.folderIn(resources).resolve("cuda");
     List<KernelFile> files = new ArrayList<>();
 
     for (Path source : Folders.sources(sources)) {
@@ -34,6 +34,7 @@ public final class HandWrittenFiles {
         }
         KernelFile file =
             new KernelFile(
+                output,
                 output,
                 name.substring(0, name.length() - ENDING.length()),
                 SourceFiles.of(source, sources, SourceFiles.HAND_WRITTEN, includes).hash(),
@@ -58,9 +59,9 @@ public final class HandWrittenFiles {
     for (KernelFile file : files) {
       if (output.equals(file.file(ENDING))) {
         return true;
-      } else if (output.equals(file.file(".fatbin")) || output.equals(file.file(".stamp"))) {
-        return Files.exists(file.file(".stamp"))
-            && file.sourceHash().equals(KernelFile.read(file.file(".stamp")).getProperty("source"));
+      } else if (output.equals(file.fatbin()) || output.equals(file.stamp())) {
+        return Files.exists(file.stamp())
+            && file.sourceHash().equals(KernelFile.read(file.stamp()).getProperty("source"));
       }
     }
     return false;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One class's generated CUDA source, as its manifest describes it; or the copy of a hand-written
  * one.
  *
+ * @param output the folder for its fatbin and its stamp
  * @param name of its files, without their endings
  * @param sourceHash covers the source and Warpbean's headers
  * @param handWritten the original, if it is hand-written
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KernelFile(
     Path folder,
+    Path output,
     String name,
     String sourceHash,
     boolean deviceLink,
@@ -32,9 +34,14 @@ public record KernelFile(
   private static final List<String> FORMATS = List.of("1", "2");
   private static final String MANIFEST = ".manifest";
 
-  /** Also deletes what is left of classes that no longer have kernels. */
-  public static List<KernelFile> findIn(Path classes) throws BuildException, IOException {
-    Path folder = classes.resolve("META-INF").resolve("warpbean");
+  /**
+   * The fatbins will go under {@code resources}, which may be {@code classes}. What is left there
+   * of classes that no longer have kernels is deleted.
+   */
+  public static List<KernelFile> findIn(Path classes, Path resources, BuildTool tool)
+      throws BuildException, IOException {
+    Path folder = folderIn(classes);
+    Path output = folderIn(resources);
     List<KernelFile> files = new ArrayList<>();
     for (Path manifest : Folders.list(folder, "*" + MANIFEST)) {
       Properties entries = read(manifest);
@@ -42,29 +49,36 @@ public record KernelFile(
         throw new BuildException(
             manifest
                 + " is damaged, or was written by a newer processor. Give cuda-maven-plugin and"
-                + " warpbean-processor the same version, and run `mvn clean`.");
+                + " warpbean-processor the same version, and "
+                + tool.cleanBuild()
+                + ".");
       }
       if (Files.exists(
           classes.resolve(entries.getProperty("launcher", "").replace('.', '/') + ".class"))) {
         files.add(
             new KernelFile(
                 folder,
+                output,
                 withoutEnding(manifest),
                 entries.getProperty("source", ""),
                 Boolean.parseBoolean(entries.getProperty("deviceLink")),
                 null,
                 GeneratedKernel.bySymbol(entries)));
-      } else {
+      } else if (output.equals(folder)) {
         Files.delete(manifest);
         Files.deleteIfExists(folder.resolve(withoutEnding(manifest) + ".cu"));
       }
     }
-    for (Path output : Folders.list(folder, "*.{fatbin,stamp}")) {
-      if (!Files.exists(folder.resolve(withoutEnding(output) + MANIFEST))) {
-        Files.delete(output);
+    for (Path old : Folders.list(output, "*.{fatbin,stamp}")) {
+      if (files.stream().noneMatch(file -> file.name.equals(withoutEnding(old)))) {
+        Files.delete(old);
       }
     }
     return files;
+  }
+
+  static Path folderIn(Path resources) {
+    return resources.resolve("META-INF").resolve("warpbean");
   }
 
   SourceFiles sources(List<Path> includes) throws IOException {
@@ -87,9 +101,17 @@ public record KernelFile(
   }
 
   /** The stamp goes first, as it vouches for the fatbin. */
-  public void deleteFatbin() throws IOException {
-    Files.deleteIfExists(file(".stamp"));
-    Files.deleteIfExists(file(".fatbin"));
+  void deleteFatbin() throws IOException {
+    Files.deleteIfExists(stamp());
+    Files.deleteIfExists(fatbin());
+  }
+
+  Path fatbin() {
+    return output.resolve(name + ".fatbin");
+  }
+
+  Path stamp() {
+    return output.resolve(name + ".stamp");
   }
 
   Path file(String ending) {

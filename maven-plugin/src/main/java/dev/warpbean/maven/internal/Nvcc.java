@@ -25,15 +25,17 @@ public record Nvcc(
     String version,
     List<String> knownArchitectures,
     List<Path> toolFolders,
-    Duration timeLimit) {
+    Duration timeLimit,
+    BuildTool buildTool) {
   private static final Pattern VERSION = Pattern.compile(", V(([0-9]+)\\.[0-9.]+)");
   private static final Pattern OWN_FOLDER = Pattern.compile("(?m)^#\\$ _HERE_=(.*?)\\s*$");
 
   /** {@code path} is the folders of the PATH. */
-  public static Nvcc at(Path program, List<Path> path, Duration timeLimit)
+  public static Nvcc at(Path program, List<Path> path, Duration timeLimit, BuildTool buildTool)
       throws BuildException, IOException {
     Path real = program.toRealPath();
-    Nvcc unknown = new Nvcc(program.toAbsolutePath(), "", List.of(), List.of(), timeLimit);
+    Nvcc unknown =
+        new Nvcc(program.toAbsolutePath(), "", List.of(), List.of(), timeLimit, buildTool);
     Path anywhere = real.getRoot();
     String banner = unknown.run(List.of("--version"), anywhere);
     Matcher version = VERSION.matcher(banner);
@@ -53,12 +55,29 @@ public record Nvcc(
             .filter(line -> line.startsWith("sm_"))
             .toList(),
         folders,
-        timeLimit);
+        timeLimit,
+        buildTool);
   }
 
   /** The ptxas of CUDA 12.0 and 12.1 crashes on line information for sm_90. */
   boolean takesLineInformation() {
     return !version.matches("12\\.[01](\\..*)?");
+  }
+
+  /** conda brings a C++ compiler that fits, but tells nvcc of it only in an active environment. */
+  Optional<Path> condaHostCompiler(List<String> options) throws IOException {
+    return Options.nameAHostCompiler(options, System.getenv())
+        ? Optional.empty()
+        : Folders.list(toolFolders.get(0), "*-conda-linux-gnu-g++").stream().findFirst();
+  }
+
+  /** NVIDIA's pip packages keep their libraries in lib, and their nvcc looks in lib64. */
+  Optional<Path> unsearchedLibraries() {
+    Path libraries = toolFolders.get(0).resolveSibling("lib");
+    return Files.exists(libraries.resolve("libcudadevrt.a"))
+            && !Files.exists(libraries.resolveSibling("lib64"))
+        ? Optional.of(libraries)
+        : Optional.empty();
   }
 
   /** Returns what nvcc printed. */
@@ -118,7 +137,9 @@ public record Nvcc(
             tool.getFileName()
                 + " did not finish in "
                 + timeLimit.toSeconds()
-                + " seconds, and was stopped. If it only needs longer, raise -Dcuda.timeout.");
+                + " seconds, and was stopped. If it only needs longer, raise "
+                + buildTool.argument("timeout")
+                + ".");
       }
       String output = new String(Files.readAllBytes(log), UTF_8).strip();
       if (process.exitValue() != 0) {

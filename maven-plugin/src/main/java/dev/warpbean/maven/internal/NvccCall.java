@@ -4,17 +4,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The commands that make one fatbin, in a folder that holds its sources. They are nvcc's own steps,
  * taken one by one so that the PTX can be {@linkplain Ptx#portable made portable} on the way.
+ *
+ * @param libraries a folder that the linker needs and would not look in
  */
 record NvccCall(
     Settings settings,
     List<String> options,
     boolean links,
     boolean hasTiles,
-    boolean lineInformation) {
+    boolean lineInformation,
+    @Nullable Path libraries) {
   static final String SOURCE = "kernels.cu";
   static final String DEFINES = "defines.h";
   static final String FATBIN = "kernels.fatbin";
@@ -25,7 +29,8 @@ record NvccCall(
         Options.applyingTo(file, settings.options()),
         Options.links(file, settings.options()),
         file.kernels().values().stream().anyMatch(GeneratedKernel::isOfTiles),
-        nvcc.takesLineInformation());
+        nvcc.takesLineInformation(),
+        nvcc.unsearchedLibraries().orElse(null));
   }
 
   Architectures architectures() {
@@ -70,8 +75,7 @@ record NvccCall(
     // Relocatable code that has not been linked loads, but has no kernels in it. Neither has linked
     // code, unless nvlink is told to keep the kernels that no host code mentions.
     String unlinked = "unlinked_" + cubin(number);
-    return List.of(
-        command("-cubin", target, "-Xptxas=-v", "-o", unlinked, ptx(number)),
+    List<String> link =
         command(
             "-dlink",
             "-cubin",
@@ -80,7 +84,11 @@ record NvccCall(
             "-o",
             cubin(number),
             unlinked,
-            "-lcudadevrt"));
+            "-lcudadevrt");
+    if (libraries != null) {
+      link.add("-L" + libraries);
+    }
+    return List.of(command("-cubin", target, "-Xptxas=-v", "-o", unlinked, ptx(number)), link);
   }
 
   /** For {@code fatbinary}. */

@@ -12,11 +12,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Puts what nvcc prints into Maven's format, at the files that the user has written.
+ * Puts what nvcc prints into the build tool's format, at the files that the user has written.
  *
  * @param sourceRoots where the Java files are
  */
-record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots) {
+record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots, BuildTool tool) {
   /** nvcc's own front end, and the host's preprocessor. */
   private static final Pattern LOCATED =
       Pattern.compile(
@@ -59,7 +59,7 @@ record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots
   }
 
   private String at(String name, String line, String column, String message) throws IOException {
-    return original(name.replace('\\', '/')) + ":[" + line + "," + column + "] " + message;
+    return tool.place(original(name.replace('\\', '/')), line, column) + " " + message;
   }
 
   private String original(String name) throws IOException {

@@ -19,30 +19,40 @@ final class Options {
 
   private record Refusal(String pattern, String reason) {}
 
-  private static final List<Refusal> REFUSALS =
-      List.of(
-          new Refusal(
-              "(?s).*[$`\"'\\p{Cntrl};&|<>()].*",
-              "nvcc would let a shell read it. Give macros in <defines> and folders in"
-                  + " <includeDirectories>, which take any text."),
-          new Refusal("-[\\w-]+ .*", "it is more than one argument. Give each its own <option>."),
-          new Refusal(
-              "-I.*|--?(include-path|isystem|system-include|include|pre-include)(=.*)?",
-              "a change in its headers would go unnoticed. Name their folder in"
-                  + " <includeDirectories>."),
-          new Refusal(
-              "--?(optf|options-file)(=.*)?",
-              "a change in its file would go unnoticed. Give each option in <options>."),
-          new Refusal(
-              "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code)(=.*)?",
-              "the goal sets that. Use <architectures>."),
-          new Refusal("--?(dc|device-c)", "its code would not be linked. Use -rdc=true."));
-
   private Options() {}
 
-  static void check(List<String> options, Map<String, String> environment) throws BuildException {
+  private static List<Refusal> refusals(BuildTool tool) {
+    return List.of(
+        new Refusal(
+            "(?s).*[$`\"'\\p{Cntrl};&|<>()].*",
+            "nvcc would let a shell read it. Give macros in "
+                + tool.entry("defines")
+                + " and folders in "
+                + tool.entry("includeDirectories")
+                + ", which take any text."),
+        new Refusal(
+            "-[\\w-]+ .*",
+            "it is more than one argument. Give each its own " + tool.oneOption() + "."),
+        new Refusal(
+            "-I.*|--?(include-path|isystem|system-include|include|pre-include)(=.*)?",
+            "a change in its headers would go unnoticed. Name their folder in "
+                + tool.entry("includeDirectories")
+                + "."),
+        new Refusal(
+            "--?(optf|options-file)(=.*)?",
+            "a change in its file would go unnoticed. Give each option in "
+                + tool.entry("options")
+                + "."),
+        new Refusal(
+            "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code)(=.*)?",
+            "Warpbean sets that. Use " + tool.entry("architectures") + "."),
+        new Refusal("--?(dc|device-c)", "its code would not be linked. Use -rdc=true."));
+  }
+
+  static void check(List<String> options, Map<String, String> environment, BuildTool tool)
+      throws BuildException {
     for (String option : options) {
-      for (Refusal refusal : REFUSALS) {
+      for (Refusal refusal : refusals(tool)) {
         if (option.matches(refusal.pattern)) {
           throw new BuildException("The option " + option + " is refused: " + refusal.reason);
         }
@@ -55,10 +65,19 @@ final class Options {
             variable
                 + " is "
                 + flags
-                + ", which could change Java's answers. Move that to <options>, where it applies"
-                + " only to hand-written files.");
+                + ", which could change Java's answers. Move that to "
+                + tool.entry("options")
+                + ", where it applies only to hand-written files.");
       }
     }
+  }
+
+  static boolean nameAHostCompiler(List<String> options, Map<String, String> environment) {
+    List<String> flags = new ArrayList<>(options);
+    VARIABLES.forEach(variable -> flags.add(environment.getOrDefault(variable, "")));
+    return environment.containsKey("NVCC_CCBIN")
+        || flags.stream()
+            .anyMatch(flag -> flag.contains("-ccbin") || flag.contains("-compiler-bindir"));
   }
 
   /** Generated code gets no option that changes its arithmetic or its linking. */

@@ -10,12 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Finds the fix for a failure of nvcc that lies in the settings, not in the code.
- *
- * @param known the architectures that nvcc lists
- */
-record Remedies(Settings settings, SourceFiles sources, List<String> known, Trial trial) {
+/** Finds the fix for a failure of nvcc that lies in the settings, not in the code. */
+record Remedies(Settings settings, SourceFiles sources, Nvcc nvcc, Trial trial) {
   private static final Pattern HOST_COMPILER =
       Pattern.compile(
           "unsupported (GNU|clang|Microsoft Visual Studio) version|Failed to preprocess host"
@@ -28,18 +24,23 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
 
   /** {@code output} is what nvcc printed for the architecture {@code number}. */
   Optional<String> of(String output, String number) throws IOException {
+    BuildTool tool = nvcc.buildTool();
     if (HOST_COMPILER.matcher(output).find()) {
       return Optional.of(
           "nvcc needs a host C++ compiler that it supports. Install one, such as an older g++, and"
-              + " name it with -Dcuda.hostCompiler=/usr/bin/g++-12; or try this one anyway with"
-              + " <options><option>-allow-unsupported-compiler</option></options>.");
+              + " name it with "
+              + tool.argument("hostCompiler")
+              + "=/usr/bin/g++-12; or try this one anyway with "
+              + tool.option("-allow-unsupported-compiler")
+              + ".");
     } else if (output.contains("No such file or directory")
         || output.contains("Cannot open include file")) {
       return Optional.of(
-          "Put the header in src/main/cuda, or add its folder to the goal's <includeDirectories>,"
-              + " and name it from there: \"..\" cannot lead out of such a folder.");
+          "Put the header in src/main/cuda, or add its folder to "
+              + tool.entry("includeDirectories")
+              + ", and name it from there: \"..\" cannot lead out of such a folder.");
     } else if (output.contains("requires separate compilation mode")) {
-      return Optional.of("A child launch needs <options><option>-rdc=true</option></options>.");
+      return Optional.of("A child launch needs " + tool.option("-rdc=true") + ".");
     } else if (!output.contains("error")) {
       // As after a timeout, which each trial would only repeat.
       return Optional.empty();
@@ -49,6 +50,7 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
   }
 
   private Optional<String> otherArchitecture(String output, String number) throws IOException {
+    List<String> known = nvcc.knownArchitectures();
     List<String> newer = Architectures.newerThan(number, known);
     int newest = newer.size() - 1;
     if (newest >= 0 && trial.compilesFor(newer.get(newest))) {
@@ -72,14 +74,14 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
   }
 
   /** Not as a property, which a value in the pom would overrule. */
-  private static String lacking(String number, String where, String setting) {
+  private String lacking(String number, String where, String setting) {
     return "It uses something that sm_"
         + number
         + " lacks, and compiles "
         + where
-        + ". Give the goal <architectures>"
-        + setting
-        + "</architectures>, or keep the code from other cards with #if __CUDA_ARCH__ in a header.";
+        + ". Set "
+        + nvcc.buildTool().entry("architectures", setting)
+        + ", or keep the code from other cards with #if __CUDA_ARCH__ in a header.";
   }
 
   private Optional<String> clashingDefine() throws IOException {
@@ -92,6 +94,12 @@ record Remedies(Settings settings, SourceFiles sources, List<String> known, Tria
     return settings.defines().keySet().stream()
         .filter(name -> Pattern.compile("\\b" + name + "\\b").matcher(headers).find())
         .findFirst()
-        .map(name -> "Warpbean's headers use the name " + name + " too. Rename it in <defines>.");
+        .map(
+            name ->
+                "Warpbean's headers use the name "
+                    + name
+                    + " too. Rename it in "
+                    + nvcc.buildTool().entry("defines")
+                    + ".");
   }
 }

@@ -19,11 +19,7 @@ public record Settings(
     Map<String, String> defines,
     List<String> options,
     @Nullable Path hostCompiler) {
-  public static Settings of(Architectures architectures) {
-    return new Settings(architectures, List.of(), Map.of(), List.of(), null);
-  }
-
-  public Settings checked() throws BuildException {
+  public Settings checked(BuildTool tool) throws BuildException {
     for (Map.Entry<String, String> define : defines.entrySet()) {
       if (!define.getKey().matches("[A-Za-z_]\\w*")
           || define.getValue().lines().count() > 1
@@ -34,13 +30,19 @@ public record Settings(
                 + " needs a C identifier as its name, and one line as its value.");
       }
     }
-    Options.check(options, System.getenv());
+    Options.check(options, System.getenv(), tool);
     if (hostCompiler != null && !Files.exists(hostCompiler)) {
       throw new BuildException(
-          "cuda.hostCompiler is " + hostCompiler + ", which is not there. Give its whole path.");
+          tool.name("hostCompiler")
+              + " is "
+              + hostCompiler
+              + ", which is not there. Give its whole path.");
     } else if (hostCompiler != null && hostCompiler.toString().matches(".*[$`\"].*")) {
       throw new BuildException(
-          "cuda.hostCompiler is " + hostCompiler + ". Give a path without $, ` or \" in it.");
+          tool.name("hostCompiler")
+              + " is "
+              + hostCompiler
+              + ". Give a path without $, ` or \" in it.");
     }
     return this;
   }

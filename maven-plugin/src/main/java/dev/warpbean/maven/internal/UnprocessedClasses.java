@@ -36,6 +36,21 @@ public final class UnprocessedClasses {
     return false;
   }
 
+  /** The start of a message about some of them. */
+  public static String problem(List<String> names) {
+    return "No CUDA was generated for the kernels of " + String.join(", ", names) + ". ";
+  }
+
+  /** Refuses classes that no build could have processed. */
+  public static void requireNotAllLocal(List<String> names) throws BuildException {
+    if (names.stream().allMatch(name -> name.matches(".*\\$[0-9].*"))) {
+      throw new BuildException(
+          problem(names)
+              + "javac shows a processor no local or anonymous class. Move them to a top-level or"
+              + " member class.");
+    }
+  }
+
   /** Their binary names. */
   public static List<String> in(Path classes, List<KernelFile> generated) throws IOException {
     Set<String> processed = new HashSet<>();

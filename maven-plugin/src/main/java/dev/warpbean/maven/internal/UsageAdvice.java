@@ -118,7 +118,7 @@ record UsageAdvice(
     }
     return kernel != null && kernel.blockSize() > 0
         ? "Keep fewer values at once, or ask for a smaller block or fewer blocksPerMultiprocessor."
-        : "Keep fewer values at once, or raise any -maxrregcount among the goal's options.";
+        : "Keep fewer values at once, or raise any -maxrregcount among nvcc's options.";
   }
 
   private String stackRemedy() {

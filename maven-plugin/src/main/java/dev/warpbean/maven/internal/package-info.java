@@ -1,4 +1,4 @@
-/** Finding nvcc, describing a call of it, and running it. Free of Maven's API. Not API. */
+/** The nvcc step, for the goals and the command line. Free of Maven's API. Not API. */
 @NullMarked
 package dev.warpbean.maven.internal;
 

@@ -73,16 +73,23 @@ class FatbinBuildTest {
       assertThat(script.toFile().setExecutable(true)).isTrue();
     }
     List<Path> includes = List.of(root.resolve("sources"), root.resolve("my headers"));
-    List<KernelFile> files = new ArrayList<>(KernelFile.findIn(root.resolve("classes")));
+    List<KernelFile> files =
+        new ArrayList<>(
+            KernelFile.findIn(root.resolve("classes"), root.resolve("classes"), BuildTool.MAVEN));
     files.addAll(
         HandWrittenFiles.findIn(root.resolve("sources"), root.resolve("classes"), includes));
     Nvcc nvcc =
         new Nvcc(
-            nvccScript, version, List.of(), List.of(root.resolve("tools")), Duration.ofSeconds(3));
+            nvccScript,
+            version,
+            List.of(),
+            List.of(root.resolve("tools")),
+            Duration.ofSeconds(3),
+            BuildTool.MAVEN);
     Settings settings =
         new Settings(
                 new Architectures(List.of("sm_90", "compute_90")), includes, defines, options, null)
-            .checked();
+            .checked(BuildTool.MAVEN);
     told.clear();
     List<FatbinBuild.Built> built =
         new FatbinBuild(
@@ -96,7 +103,7 @@ class FatbinBuildTest {
     new BuildSummary(
             nvcc,
             root.resolve("summary"),
-            BuildSummary.parse("ptx, sass"),
+            BuildSummary.parse("ptx, sass", BuildTool.MAVEN),
             told::add,
             warning -> told.add("warning: " + warning))
         .write(built);

@@ -1,5 +1,6 @@
 package dev.warpbean.maven.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,8 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "needs sh")
 class NvccLocatorTest {
   @TempDir Path root;
 
@@ -31,9 +35,29 @@ class NvccLocatorTest {
             install("cuda home"),
             install("path variable"),
             install("on the path"),
-            install("usual"));
+            install("usual"),
+            install("site packages/nvidia/cu14"),
+            install("site packages/nvidia/cu13"),
+            install("active environment"),
+            install("newer environment/Library"),
+            install("older environment"));
+    Path python =
+        Files.writeString(
+            root.resolve("on the path/bin/python3"),
+            "#!/bin/sh\necho; echo /no/such.zip; echo '" + root.resolve("site packages") + "'");
+    assertThat(python.toFile().setExecutable(true)).isTrue();
+    Files.writeString(
+        Files.createDirectory(root.resolve(".conda")).resolve("environments.txt"),
+        String.join(
+            "\r\n",
+            root + "/older environment",
+            root + "/removed",
+            root + "/newer environment",
+            ""));
     Map<String, String> environment =
         Map.of(
+            "CONDA_PREFIX",
+            root.resolve("active environment").toString(),
             "CUDA_HOME",
             root.resolve("cuda home").toString(),
             "CUDA_PATH",
@@ -44,22 +68,35 @@ class NvccLocatorTest {
                 "",
                 root.resolve("empty").toString(),
                 root.resolve("on the path/bin").toString()));
-    NvccLocator locator = new NvccLocator(environment::get, "nvcc", List.of(root.resolve("usual")));
+    NvccLocator locator =
+        new NvccLocator(environment::get, "nvcc", List.of(root.resolve("usual")), root);
     Path own = install("own");
-    assertThat(locator.find(Optional.of(own))).contains(own);
+    assertThat(locator.find(Optional.of(own), BuildTool.MAVEN)).contains(own);
     for (Path expected : installed) {
-      assertThat(locator.find(Optional.empty())).contains(expected);
+      assertThat(locator.find(Optional.empty(), BuildTool.MAVEN)).contains(expected);
       Files.delete(expected);
     }
-    assertThat(locator.find(Optional.empty())).isEmpty();
-    assertThat(locator.explainMissing()).contains("Install the CUDA Toolkit", "-Dcuda.nvcc");
+    assertThat(locator.find(Optional.empty(), BuildTool.MAVEN)).isEmpty();
+    assertThat(locator.explainMissing(BuildTool.MAVEN))
+        .contains("conda create", "-Dcuda.nvcc=FILE");
+    assertThat(locator.explainMissing(BuildTool.COMMAND_LINE)).contains("--nvcc=FILE");
+  }
+
+  /** CI installs an nvcc with the command that the message gives, and builds with it. */
+  @Test
+  void theCommandThatInstallsNvccIsTheManualsAndTheOneThatCiRuns() {
+    assertThat(Path.of("../docs/getting-started.md")).content(UTF_8).contains(NvccLocator.INSTALL);
+    assertThat(Path.of("../.ci/run"))
+        .content(UTF_8)
+        .contains(NvccLocator.INSTALL.replaceFirst("conda", "micromamba"));
   }
 
   @Test
   void aWrongSettingIsNotPassedOver() throws IOException {
     install("usual");
-    NvccLocator locator = new NvccLocator(name -> null, "nvcc", List.of(root.resolve("usual")));
-    assertThatThrownBy(() -> locator.find(Optional.of(root)))
+    NvccLocator locator =
+        new NvccLocator(name -> null, "nvcc", List.of(root.resolve("usual")), root);
+    assertThatThrownBy(() -> locator.find(Optional.of(root), BuildTool.MAVEN))
         .isInstanceOf(BuildException.class)
         .hasMessageContaining("is not a program");
   }

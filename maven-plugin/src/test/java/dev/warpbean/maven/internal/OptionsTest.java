@@ -22,7 +22,7 @@ class OptionsTest {
     "-Xptxas -O1, its own <option>"
   })
   void anOptionThatCannotWorkIsRefusedWithItsRemedy(String option, String remedy) {
-    assertThatThrownBy(() -> Options.check(List.of(option), Map.of()))
+    assertThatThrownBy(() -> Options.check(List.of(option), Map.of(), BuildTool.MAVEN))
         .isInstanceOf(BuildException.class)
         .hasMessageContainingAll(option, remedy);
   }
@@ -40,13 +40,16 @@ class OptionsTest {
                         "--use_fast_math",
                         "-diag-suppress",
                         "177"),
-                    Map.of("NVCC_PREPEND_FLAGS", "-ccbin=g++-12")));
+                    Map.of("NVCC_PREPEND_FLAGS", "-ccbin=g++-12"),
+                    BuildTool.MAVEN));
   }
 
   @Test
   void theEnvironmentCannotMakeJavaInexact() {
     assertThatThrownBy(
-            () -> Options.check(List.of(), Map.of("NVCC_APPEND_FLAGS", "-O3 --use_fast_math")))
+            () ->
+                Options.check(
+                    List.of(), Map.of("NVCC_APPEND_FLAGS", "-O3 --use_fast_math"), BuildTool.MAVEN))
         .hasMessageContainingAll("NVCC_APPEND_FLAGS", "Move that to <options>");
   }
 }
