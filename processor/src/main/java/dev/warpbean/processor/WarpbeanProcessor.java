@@ -1,8 +1,10 @@
 package dev.warpbean.processor;
 
 import com.google.auto.service.AutoService;
+import dev.warpbean.processor.internal.BuildTool;
 import dev.warpbean.processor.internal.DeviceCodeStage;
 import dev.warpbean.processor.internal.LauncherStage;
+import dev.warpbean.processor.internal.diagnostics.Problem;
 import dev.warpbean.processor.internal.diagnostics.Reporter;
 import dev.warpbean.processor.internal.frontend.Javac;
 import dev.warpbean.processor.internal.model.Annotated;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 @AutoService(Processor.class)
 public final class WarpbeanProcessor extends AbstractProcessor {
+  /** A Gradle script's word that it builds the fatbins. */
+  private static final String HAS_NVCC_TASK = "warpbean.hasNvccTask";
+
   private @Nullable LauncherStage launchers;
 
   /** For the compiler's service loader. */
@@ -46,6 +51,11 @@ public final class WarpbeanProcessor extends AbstractProcessor {
   }
 
   @Override
+  public Set<String> getSupportedOptions() {
+    return Set.of(HAS_NVCC_TASK);
+  }
+
+  @Override
   public SourceVersion getSupportedSourceVersion() {
     return SourceVersion.latestSupported();
   }
@@ -58,12 +68,19 @@ public final class WarpbeanProcessor extends AbstractProcessor {
       Optional<Javac> javac = Javac.of(processingEnv);
       Reporter reporter = new Reporter(processingEnv.getMessager(), javac.orElse(null));
       LauncherStage stage = new LauncherStage(processingEnv, reporter, javac.isPresent());
+      BuildTool tool = BuildTool.callingThisThread();
+      boolean lacksNvccTask =
+          tool == BuildTool.GRADLE && !processingEnv.getOptions().containsKey(HAS_NVCC_TASK);
       javac.ifPresent(
           compiler ->
               compiler.whenBodiesCanBeRead(
-                  () ->
-                      new DeviceCodeStage(processingEnv, compiler, reporter)
-                          .run(stage.kernelClasses(), stage.exportingClasses())));
+                  () -> {
+                    new DeviceCodeStage(processingEnv, compiler, reporter, tool)
+                        .run(stage.kernelClasses(), stage.exportingClasses());
+                    if (lacksNvccTask && !stage.kernelClasses().isEmpty()) {
+                      reporter.note(Problem.NO_NVCC_TASK);
+                    }
+                  }));
       javac.ifPresent(compiler -> compiler.whenJavaIsValid(reporter::release));
       launchers = stage;
     }

@@ -129,6 +129,20 @@ class CudaBackendTest {
     assertUnusable(MANIFEST.replace("ARRAY", "LIST"), FATBIN, STAMP, "Blas.manifest is damaged");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "GRADLE, `gradle assemble`, `gradle clean assemble`",
+    "OTHER, java -jar, a clean build",
+    "A_LATER_TOOL, java -jar, a clean build"
+  })
+  void adviceSpeaksOfTheToolThatBuiltTheKernels(String tool, String build, String cleanBuild) {
+    String manifest = MANIFEST + "buildTool=" + tool + "\n";
+    assertThatThrownBy(() -> load(manifest, null, null))
+        .hasMessageContaining(build)
+        .hasMessageNotContainingAny("pom", "mvn");
+    assertUnusable(manifest, "12345678", STAMP, "Rebuild with " + cleanBuild);
+  }
+
   @Test
   void aPatternWhoseParametersAreInAnotherOrderIsRefused() throws IOException {
     String map = MANIFEST + "kernel.0.role=MAP\n";

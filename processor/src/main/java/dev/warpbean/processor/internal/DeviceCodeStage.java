@@ -51,6 +51,7 @@ public final class DeviceCodeStage {
   private final Filer filer;
   private final Javac javac;
   private final Reporter reporter;
+  private final BuildTool tool;
   private final Declarations declarations;
   private final Builtins builtins;
   private final ClassPath classPath;
@@ -58,7 +59,9 @@ public final class DeviceCodeStage {
   private final Library exported;
   private final Set<String> written = new HashSet<>();
 
-  public DeviceCodeStage(ProcessingEnvironment environment, Javac javac, Reporter reporter) {
+  public DeviceCodeStage(
+      ProcessingEnvironment environment, Javac javac, Reporter reporter, BuildTool tool) {
+    this.tool = tool;
     this.filer = environment.getFiler();
     this.javac = javac;
     this.reporter = reporter;
@@ -134,7 +137,7 @@ public final class DeviceCodeStage {
               write(kernelClass.resource() + ".cu", cuda.source().getBytes(UTF_8), type);
               write(
                   kernelClass.resource() + ".manifest",
-                  ManifestWriter.write(kernelClass, code, cuda, classPath.takeUsed()),
+                  ManifestWriter.write(kernelClass, code, cuda, classPath.takeUsed(), tool.name()),
                   type);
             });
   }

@@ -249,6 +249,11 @@ public enum Problem {
           + " initialiser.",
       "Add \"opens %2$s;\" to this module, and they get the JVM's own value."),
   BAD_CLASS_FILE(409, "The class file of %s %s.", "%3$s"),
+  NO_NVCC_TASK(
+      410,
+      "This Gradle build has no task that runs nvcc, so these kernels will run only on the JVM.",
+      "Add the task from Warpbean's docs/gradle.md to the build script. It passes javac"
+          + " -Awarpbean.hasNvccTask, which ends this note."),
   INTERNAL(
       499,
       "Warpbean failed on this code: %s",

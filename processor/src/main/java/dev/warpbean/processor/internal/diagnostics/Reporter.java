@@ -69,6 +69,11 @@ public final class Reporter {
     print(Diagnostic.Kind.NOTE, problem.message(Problem.strings(details), ""), element);
   }
 
+  /** A note on the whole compilation. */
+  public void note(Problem problem) {
+    print(Diagnostic.Kind.NOTE, problem.message(List.of(), ""), null);
+  }
+
   /** Runs {@code step}. An exception that reached javac would be shown as javac's own bug. */
   public void guard(Element subject, Runnable step) {
     try {

@@ -38,11 +38,13 @@ public final class ManifestWriter {
       KernelClass kernelClass,
       Passes.Result code,
       CudaWriter.Output cuda,
-      Map<String, Long> libraries) {
+      Map<String, Long> libraries,
+      String buildTool) {
     ManifestWriter manifest = new ManifestWriter();
     manifest.put("format", FORMAT);
     manifest.put("class", kernelClass.binaryName());
     manifest.put("launcher", kernelClass.qualifiedLauncherName());
+    manifest.put("buildTool", buildTool);
     manifest.put("signature", kernelClass.signature());
     manifest.put(
         "source", KernelClass.hash(cuda.source() + String.join("", cuda.headers().values())));

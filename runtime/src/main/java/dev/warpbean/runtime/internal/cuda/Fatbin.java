@@ -11,10 +11,6 @@ import java.util.zip.CRC32C;
 
 /** A class's compiled kernels, checked against what the build recorded of them. */
 final class Fatbin {
-  private static final String REBUILD =
-      "Give cuda-maven-plugin an execution with <goal>compile</goal> in the pom (test-compile for"
-          + " kernels in tests), and run `mvn package` where nvcc is installed";
-
   private final BuildOutput output;
   final Entries stamp;
   private final byte[] image;
@@ -32,7 +28,11 @@ final class Fatbin {
     if (!fatbin.stamp.text("source").equals(manifest.sourceHash())) {
       throw manifest
           .output()
-          .unusable("the fatbin is stale: the kernels were changed after it was built. " + REBUILD);
+          .unusable(
+              "the fatbin is stale: the kernels were changed after "
+                  + manifest.output().tool().nvccStep
+                  + " had run. "
+                  + manifest.output().tool().howToRunNvcc);
     }
     return fatbin;
   }
@@ -59,8 +59,10 @@ final class Fatbin {
     return output.unusable(
         output.path()
             + ending
-            + " is missing: cuda:compile was not in the build, was skipped, or found no nvcc. "
-            + REBUILD
+            + " is missing: "
+            + output.tool().nvccStep
+            + " was not in the build, was skipped, or found no nvcc. "
+            + output.tool().howToRunNvcc
             + ", or choose the JVM with -Dwarpbean.device=jvm");
   }
 
@@ -71,8 +73,9 @@ final class Fatbin {
       throw output.unusable(
           "the stamp does not say what stack the recursion of "
               + kernel.name()
-              + " needs. Give cuda-maven-plugin and warpbean-processor the same version, and run"
-              + " `mvn clean package`");
+              + " needs. Give cuda-maven-plugin and warpbean-processor the same version, and"
+              + " rebuild with "
+              + output.tool().cleanBuild);
     }
     long bytes = stamp.parsed(key, Long::valueOf);
     return (int) Math.min(Integer.MAX_VALUE, bytes);
@@ -97,7 +100,7 @@ final class Fatbin {
 
   private DriverErrors.Explainer refusals(Driver driver) {
     return error ->
-        new LoadAdvice(driver.info(), driver.version(), stamp, deviceLinked)
+        new LoadAdvice(driver.info(), driver.version(), stamp, deviceLinked, output.tool())
             .forError(error.code())
             .map(
                 reason -> {

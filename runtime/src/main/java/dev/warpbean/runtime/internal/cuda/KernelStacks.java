@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.cuda;
 
 import static dev.warpbean.runtime.internal.cuda.MemoryPool.withRoom;
+import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.runtime.DeviceException;
 import dev.warpbean.runtime.DeviceInfo;
@@ -94,7 +95,9 @@ final class KernelStacks {
     return kernel.fromPtx()
         ? "That includes a margin for code that the driver compiles. Add "
             + kernel.driver().info().architecture()
-            + " to cuda.architectures, or lower its callDepth"
+            + " to "
+            + requireNonNull(kernel.descriptor()).manifest().output().tool().architectures
+            + ", or lower its callDepth"
         : "Lower its callDepth";
   }
 }

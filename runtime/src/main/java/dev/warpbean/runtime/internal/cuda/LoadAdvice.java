@@ -1,6 +1,7 @@
 package dev.warpbean.runtime.internal.cuda;
 
 import dev.warpbean.runtime.DeviceInfo;
+import dev.warpbean.runtime.internal.manifest.BuildTool;
 import dev.warpbean.runtime.internal.manifest.Entries;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +34,10 @@ final class LoadAdvice {
   /** The device linker, which child launches need, drops PTX. */
   private final boolean deviceLinked;
 
-  LoadAdvice(DeviceInfo gpu, int driver, Entries stamp, boolean deviceLinked) {
+  private final BuildTool tool;
+
+  LoadAdvice(DeviceInfo gpu, int driver, Entries stamp, boolean deviceLinked, BuildTool tool) {
+    this.tool = tool;
     this.gpu = gpu;
     this.card = Integer.parseInt(gpu.architecture().substring("sm_".length()));
     this.driver = driver;
@@ -92,7 +96,7 @@ final class LoadAdvice {
   private String invalidImage() {
     return card < OLDEST_CARD
         ? otherArchitecture()
-        : "the driver finds the fatbin invalid. Rebuild with `mvn clean package`";
+        : "the driver finds the fatbin invalid. Rebuild with " + tool.cleanBuild;
   }
 
   private String oldDriver() {
@@ -113,7 +117,7 @@ final class LoadAdvice {
 
   /** How to get machine code for the card that the driver can load. */
   private String addCard() {
-    String add = gpu.architecture() + " to cuda.architectures";
+    String add = gpu.architecture() + " to " + tool.architectures;
     if (card < OLDEST_CARD) {
       return "Warpbean needs a card of sm_"
           + OLDEST_CARD

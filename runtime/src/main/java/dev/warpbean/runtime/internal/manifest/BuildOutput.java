@@ -6,7 +6,16 @@ import java.io.InputStream;
 import java.util.Optional;
 
 /** The resources that the build left for one kernel class, which differ in their endings. */
-public record BuildOutput(Class<?> launcher, String path, String className) {
+public record BuildOutput(Class<?> launcher, String path, String className, BuildTool tool) {
+  /** Before a manifest has named the tool. */
+  BuildOutput(Class<?> launcher, String path, String className) {
+    this(launcher, path, className, BuildTool.OTHER);
+  }
+
+  BuildOutput builtBy(BuildTool known) {
+    return new BuildOutput(launcher, path, className, known);
+  }
+
   public Optional<byte[]> read(String ending) {
     try (InputStream in = launcher.getResourceAsStream("/" + path + ending)) {
       return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
@@ -23,8 +32,9 @@ public record BuildOutput(Class<?> launcher, String path, String className) {
     return unusable(
         path
             + ending
-            + " is damaged. Rebuild with `mvn clean package`, and keep resource filtering away from"
-            + " it");
+            + " is damaged. Rebuild with "
+            + tool.cleanBuild
+            + ", and keep resource filtering away from it");
   }
 
   public DeviceException unusable(String reasonAndRemedy) {

@@ -25,16 +25,17 @@ public record Manifest(BuildOutput output, Entries entries, List<KernelSpec> ker
               + entries.number("format")
               + "). Upgrade warpbean-runtime");
     }
+    BuildTool tool = BuildTool.of(entries);
     if (!entries.text("signature").equals(signature)) {
       throw output.unusable(
-          "the manifest is stale: it describes other kernels than the launcher does. Rebuild with"
-              + " `mvn clean package`");
+          "the manifest is stale: it describes other kernels than the launcher does. Rebuild with "
+              + tool.cleanBuild);
     }
     List<KernelSpec> kernels = new ArrayList<>();
     for (Entries kernel : entries.list("kernel")) {
       kernels.add(KernelSpec.read(kernel));
     }
-    return new Manifest(output, entries, kernels);
+    return new Manifest(output.builtBy(tool), entries, kernels);
   }
 
   /** The hash of the CUDA source and its headers, which a fatbin must have been built from. */
