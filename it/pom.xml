@@ -218,6 +218,26 @@
   </build>
 
   <profiles>
+    <!-- Runs a real Gradle on the jars that the Invoker projects get. -->
+    <profile>
+      <id>gradle</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>${surefire.version}</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>ci</id>
       <activation>

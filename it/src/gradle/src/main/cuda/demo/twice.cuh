@@ -1,0 +1,1 @@
+__device__ inline int twice(int x) { return 2 * x; }
