@@ -79,6 +79,14 @@
         <cuda.ifMissing>fail</cuda.ifMissing>
       </properties>
     </profile>
+    <!-- A published jar must not need a driver as new as the nvcc that built it. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <cuda.ifMissing>fail</cuda.ifMissing>
+        <cuda.architectures>all-major</cuda.architectures>
+      </properties>
+    </profile>
     <!-- No example launches these kernels, so the first command does not wait for them. -->
     <profile>
       <id>example</id>

@@ -3,6 +3,7 @@ package dev.warpbean.guards;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpbean.GpuKernel;
+import dev.warpbean.algorithms.Algorithms;
 import dev.warpbean.runtime.Device;
 import java.io.IOException;
 import java.net.URL;
@@ -34,7 +35,7 @@ import org.revapi.base.FileArchive;
 import org.revapi.java.JavaApiAnalyzer;
 import org.revapi.java.spi.JavaMethodElement;
 
-/** Revapi holds the annotations and the runtime against each release. */
+/** Revapi holds the public jars against each release. */
 class ApiTest {
   /** These link and compile, but change what a released program means. */
   private static final Set<String> CHANGES_OF_MEANING =
@@ -49,8 +50,8 @@ class ApiTest {
   @ParameterizedTest
   @MethodSource(Releases.ALL)
   void nothingThatWasReleasedBreaks(Path release) throws Exception {
-    API old = api(release.resolve("annotations.jar"), release.resolve("runtime.jar"));
-    API today = api(jarOf(GpuKernel.class), jarOf(Device.class));
+    API old = api(jarsOf(release));
+    API today = api(List.of(jarOf(GpuKernel.class), jarOf(Device.class), jarOf(Algorithms.class)));
     Revapi revapi =
         Revapi.builder()
             .withAnalyzers(JavaApiAnalyzer.class)
@@ -89,12 +90,14 @@ class ApiTest {
   @ParameterizedTest
   @MethodSource(Releases.ALL)
   void recordsKeepTheirComponents(Path release) throws Exception {
-    List<Path> jars = List.of(release.resolve("annotations.jar"), release.resolve("runtime.jar"));
+    List<Path> jars = jarsOf(release);
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      urls.add(jar.toUri().toURL());
+    }
     List<String> records = new ArrayList<>();
     try (URLClassLoader old =
-        new URLClassLoader(
-            new URL[] {jars.get(0).toUri().toURL(), jars.get(1).toUri().toURL()},
-            ClassLoader.getPlatformClassLoader())) {
+        new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       for (Path jar : jars) {
         for (String name : classesOutsideInternal(jar)) {
           Class<?> type = old.loadClass(name);
@@ -108,6 +111,15 @@ class ApiTest {
       }
     }
     assertThat(records).contains("dev.warpbean.runtime.MemoryUsage", "dev.warpbean.device.Float4");
+  }
+
+  /** The first release had no algorithms. */
+  private static List<Path> jarsOf(Path release) {
+    List<String> names =
+        release.endsWith("r1")
+            ? List.of("annotations", "runtime")
+            : List.of("annotations", "runtime", "algorithms");
+    return names.stream().map(name -> release.resolve(name + ".jar")).toList();
   }
 
   private static List<String> classesOutsideInternal(Path jar) throws IOException {
@@ -157,8 +169,8 @@ class ApiTest {
         || difference.classification.get(CompatibilityType.BINARY) == DifferenceSeverity.BREAKING;
   }
 
-  private API api(Path annotations, Path runtime) throws Exception {
-    return API.of(new FileArchive(annotations.toFile()), new FileArchive(runtime.toFile()))
+  private API api(List<Path> jars) throws Exception {
+    return API.of(jars.stream().map(jar -> new FileArchive(jar.toFile())).toList())
         .supportedBy(
             new FileArchive(jarOf(NullMarked.class).toFile()),
             new FileArchive(
