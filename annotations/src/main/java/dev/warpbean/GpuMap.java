@@ -11,9 +11,10 @@ import java.lang.annotation.Target;
  * static float axpy(float a, float x, float y)} the launcher gets {@code DeviceFloats axpy(a, x,
  * y)} and {@code axpyInto(result, a, x, y)}.
  *
- * <p>A parameter that is a primitive, a record or an enum takes a device array or a single value.
- * The arrays' shapes broadcast by NumPy's rules. A parameter that is an array or a span gets the
- * whole device array. The method cannot use thread indices, shared memory or barriers.
+ * <p>A parameter that is a primitive, an enum, a record, a class with final fields or a sealed type
+ * takes a device array or a single value. The arrays' shapes broadcast by NumPy's rules. A
+ * parameter that is an array or a span gets the whole device array. The method cannot use thread
+ * indices, shared memory or barriers.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -75,7 +75,7 @@ public final class Attention {
       k[head] = Layer.randomMatrix(tokens, width, random);
       v[head] = Layer.randomMatrix(tokens, width, random);
     }
-    try (Device device = Device.open()) {
+    try (Device device = Devices.open(Attention.class)) {
       AttentionKernels.on(device)
           .attend(Launch.grid((tokens + STEP - 1) / STEP, heads), q, k, v, out);
       for (int i = 0; i < heads * tokens; i++) {

@@ -3,14 +3,14 @@ package dev.warpbean.examples;
 import dev.warpbean.runtime.Device;
 
 /** Opens the device for an example. */
-final class Devices {
+public final class Devices {
   private Devices() {}
 
   /**
    * {@link Device#open}, except that a build without nvcc runs on the JVM even beside a GPU. A real
    * program would rather fail there, which is what the runtime does.
    */
-  static Device open(Class<?> kernels) {
+  public static Device open(Class<?> kernels) {
     boolean built =
         kernels.getResource("/META-INF/warpbean/" + kernels.getName() + ".fatbin") != null;
     if (!built && System.getProperty("warpbean.device") == null) {

@@ -31,7 +31,7 @@ public final class Layer {
     BFloat16[][] a = randomMatrix(rows, inner, random);
     BFloat16[][] b = randomMatrix(inner, columns, random);
     float[][] c = new float[rows][columns];
-    try (Device device = Device.open()) {
+    try (Device device = Devices.open(Layer.class)) {
       Launch blocks = Launch.grid((columns + 127) / 128, (rows + 127) / 128);
       LayerKernels.on(device).layer(blocks, a, b, c, 0f);
       for (int i = 0; i < rows * columns; i++) {

@@ -51,7 +51,7 @@ public final class Queries {
   public static void main(String[] args) {
     try (BufferAllocator allocator = new RootAllocator();
         LineItems items = randomItems(allocator);
-        Device device = Device.open();
+        Device device = Devices.open(Tpch.class);
         Temporaries room = device.defaultStream().temporaries()) {
       DeviceBytes flag = data(room.bytes(ROWS), items.flag);
       DeviceBytes status = data(room.bytes(ROWS), items.status);

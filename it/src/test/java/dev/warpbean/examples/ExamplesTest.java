@@ -59,6 +59,7 @@ class ExamplesTest {
     "Histogram, bytes are 128",
     "Risk, value at risk",
     "Batches, 20 batches",
+    "Tutorial, byTiles   gives",
     "Layer, within their bound",
     "Attention, agrees with plain Java"
   })

@@ -25,6 +25,17 @@ class ManualTest {
 
   @ParameterizedTest
   @MethodSource("pages")
+  void aSampleComesBeforeAnySectionOrTable(Path page) throws IOException {
+    assertThat(
+            Files.readAllLines(page).stream()
+                .filter(line -> line.matches("(```|## |\\||- ).*"))
+                .findFirst()
+                .orElseThrow())
+        .isIn("```java", "```xml", "```kotlin");
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
   void eachParagraphOfJavaIsInASourceThatIsCompiled(Path page) throws IOException {
     assertSamplesAreIn(page, "java", filesIn(Path.of("src"), ".java"));
   }
@@ -33,6 +44,12 @@ class ManualTest {
   @MethodSource("pages")
   void eachParagraphOfXmlIsInAPomThatIsBuilt(Path page) throws IOException {
     assertSamplesAreIn(page, "xml", filesIn(Path.of("src", "it"), "pom.xml"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void eachParagraphOfKotlinIsInAGradleBuildThatIsRun(Path page) throws IOException {
+    assertSamplesAreIn(page, "kotlin", filesIn(Path.of("src", "gradle"), ".kts"));
   }
 
   @ParameterizedTest

@@ -11,6 +11,7 @@ import dev.warpbean.examples.NBody;
 import dev.warpbean.examples.OptionPrice;
 import dev.warpbean.examples.Rays;
 import dev.warpbean.examples.Risk;
+import dev.warpbean.examples.Tutorial;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -35,6 +36,7 @@ final class AllExamples {
     Batches.main(args);
     Risk.main(args);
     Layer.main(args);
+    Tutorial.main(args);
     Attention.main(args);
   }
 }

@@ -1,5 +1,6 @@
 package dev.warpbean.examples.llama;
 
+import dev.warpbean.examples.Devices;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.DeviceBFloat16s;
 import dev.warpbean.runtime.Graph;
@@ -113,7 +114,7 @@ public final class Llama implements AutoCloseable {
       throw new IllegalArgumentException(USAGE);
     }
     int[] prompt = Arrays.stream(words).mapToInt(Integer::parseInt).toArray();
-    try (Device device = Device.open();
+    try (Device device = Devices.open(Decoding.class);
         Llama llama =
             read(
                 device.defaultStream(),
