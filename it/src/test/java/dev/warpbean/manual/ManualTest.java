@@ -1,5 +1,8 @@
 package dev.warpbean.manual;
 
+import dev.warpbean.Tools;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -67,6 +70,13 @@ class ManualTest {
             .contains(parts[1]);
       }
     }
+  }
+
+  @Test
+  void theChartIsThatOfTheBenchmarksJson() throws Exception {
+    Tools.require("python3");
+    assertThat(ROOT.resolve("docs/benchmarks.svg")).content(UTF_8)
+        .isEqualTo(Tools.run(new ProcessBuilder("python3", "src/scripts/chart", "../docs/benchmarks.json")));
   }
 
   private static void assertSamplesAreIn(Path page, String language, List<Path> files)
