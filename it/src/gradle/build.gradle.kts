@@ -22,8 +22,9 @@ testing.suites.named<JvmTestSuite>("test") { useJUnitJupiter("5.14.5") }
 // Adds the tasks compileCuda and compileTestCuda.
 sourceSets.configureEach {
   val sources = "src/$name"
+  // By this the processor knows that nvcc will run.
+  configurations[annotationProcessorConfigurationName].extendsFrom(nvccStep)
   val javac = tasks.named<JavaCompile>(compileJavaTaskName) {
-    options.compilerArgs.add("-Awarpbean.hasNvccTask")
     // Kernels include the code that they call, so a library's method bodies count too.
     inputs.files(classpath).withNormalizer(ClasspathNormalizer::class)
   }
@@ -36,6 +37,5 @@ sourceSets.configureEach {
     outputs.dir(fatbins)
     args("--classes=${classes.get()}", "--output=${fatbins.get()}", "--work=$temporaryDir")
     args("--javaDirectories=$sources/java", "--sourceDirectory=$sources/cuda")
-    args("--includeDirectories=src/main/cuda")
   })
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.warpbean.maven.internal.BuildTool;
 import dev.warpbean.maven.internal.CommandLine;
 import dev.warpbean.maven.internal.NvccLocator;
+import dev.warpbean.maven.internal.Spelling;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -53,7 +53,7 @@ public final class Tools {
 
   private static Optional<Path> findNvcc() throws Exception {
     return NvccLocator.ofThisMachine()
-        .find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of), BuildTool.MAVEN);
+        .find(Optional.ofNullable(System.getProperty("cuda.nvcc")).map(Path::of), Spelling.MAVEN);
   }
 
   private static boolean isCi() {

@@ -173,7 +173,7 @@ public final class Scratch {
   }
 
   /**
-   * An array of records, of enums or of a type parameter, as {@link Shared#records} makes.
+   * An array of records or other objects, as {@link Shared#records} makes.
    *
    * @param none leave this out; javac's empty array tells the JVM the element type
    */

@@ -8,8 +8,8 @@ import java.util.Arrays;
  * Memory that the threads of a block share. It starts as zeros.
  *
  * <p>Each call in the source names one array for the whole block, however often it runs, as a
- * {@code __shared__} declaration does. Sizes are constants, and a kernel's arrays total at most 48
- * KiB.
+ * {@code __shared__} declaration does. The build must be able to work out each size, and a kernel's
+ * arrays total at most 48 KiB.
  *
  * <p>The {@code dynamic} methods give the one array whose size comes from {@code
  * Launch.sharedBytes}, which may be larger. A kernel uses it with a single element type.
@@ -169,8 +169,9 @@ public final class Shared {
   }
 
   /**
-   * An array of records, of enums or of a type parameter: {@code Complex[] tile =
-   * Shared.records(256)}. Write an element before reading it: on the JVM it starts as null.
+   * An array of records, enums, classes with final fields, sealed types or a type parameter: {@code
+   * Complex[] tile = Shared.records(256)}. Write an element before reading it: on the JVM it starts
+   * as null.
    *
    * @param none leave this out; javac's empty array tells the JVM the element type
    */

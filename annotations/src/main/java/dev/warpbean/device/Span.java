@@ -4,7 +4,7 @@ package dev.warpbean.device;
  * An array with {@code long} indices, for more than 2<sup>31</sup> elements. {@code Span<Float>}
  * holds plain floats: nothing is boxed on the device. Only the runtime makes spans.
  *
- * @param <T> a boxed primitive, a record or an enum
+ * @param <T> a boxed primitive, an enum, a record, a class with final fields or a sealed type
  */
 public interface Span<T> {
   /** The number of elements. */

@@ -6,7 +6,8 @@ import dev.warpbean.CudaCode;
 import dev.warpbean.internal.Lane;
 
 /**
- * The shuffles of {@link Warp}, for each primitive type and for records. A lane whose source does
+ * The shuffles of {@link Warp}, for each primitive type, and for enums, records, classes with final
+ * fields and sealed types. A lane whose source does
  * not exist, has returned or is not in the mask keeps its own value. A width, a power of two up to
  * 32, splits the warp into segments that each act as a warp of that size.
  */

@@ -9,8 +9,8 @@ import java.util.function.Function;
 /**
  * A small matrix that one block of a {@link dev.warpbean.GpuTiles} kernel holds. It never changes: each method gives a new one.
  *
- * <p>Its sizes are powers of two that the build knows. Its elements are boxed primitives, {@link Half}s, {@link BFloat16}s or
- * records of these; a GPU does no boxing. The lambdas here may run in any order and more than once, so they must change nothing.
+ * <p>Its sizes are powers of two that the build knows. Its elements are boxed primitives, {@link Half}s, {@link BFloat16}s,
+ * enums, records or objects with final fields, all of one type; a GPU does no boxing. The lambdas here may run in any order and more than once, so they must change nothing.
  *
  * @param <T> the type of the elements
  */

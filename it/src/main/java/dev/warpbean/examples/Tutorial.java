@@ -42,16 +42,18 @@ public final class Tutorial {
     }
 
     TutorialKernels kernels = TutorialKernels.on(device);
+    float[] fromDevice = new float[balances.length];
+    float richest;
     try (DeviceFloats before = device.copyOf(balances);
         DeviceFloats after = kernels.withInterest(before, 0.03f)) {
-      float[] fromDevice = after.toArray();
-      float richest = kernels.larger(Float.NEGATIVE_INFINITY, after);
-
-      require(Arrays.equals(fromDevice, grown), "The map");
-      Arrays.sort(grown);
-      require(richest == grown[grown.length - 1], "The reduction");
-      System.out.println("On " + device.name() + ", the largest balance is " + richest + ".");
+      after.copyTo(fromDevice);
+      richest = kernels.larger(Float.NEGATIVE_INFINITY, after);
     }
+
+    require(Arrays.equals(fromDevice, grown), "The map");
+    Arrays.sort(grown);
+    require(richest == grown[grown.length - 1], "The reduction");
+    System.out.println("On " + device.name() + ", the largest balance is " + richest + ".");
   }
 
   static float cell(float[][] a, float[][] b, int row, int column) {

@@ -18,6 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The manual's script, in a real Gradle, on the jars that this build has made. */
 class GradleIT {
   private static final String LIBRARY = "dependencies { implementation(project(\":library\")) }\n";
+  private static final String STRICT =
+      "tasks.withType<JavaCompile> { options.compilerArgs.add(\"-Werror\") }\n";
   private static final String WALK = "META-INF/warpbean/demo.Walk";
 
   @TempDir Path folder;
@@ -52,7 +54,7 @@ class GradleIT {
   void theScriptBuildsOnceAndAgainOnlyWhatHasChanged() throws Exception {
     Files.writeString(
         project.resolve("build.gradle.kts"),
-        script + LIBRARY + Files.readString(project.resolve("one-card.kts")));
+        script + LIBRARY + STRICT + Files.readString(project.resolve("one-card.kts")));
     assertThat(gradle("build", "run"))
         .contains(
             "Compiling demo.Blas for sm_90",
@@ -93,7 +95,9 @@ class GradleIT {
 
     Files.writeString(
         project.resolve("src/main/java/demo/Walk.java"), "package demo; class Walk {}");
-    gradle("jar");
+    Files.writeString(
+        project.resolve("src/test/java/demo/ProbeTest.java"), "package demo; class ProbeTest {}");
+    gradle("jar", "testClasses");
     try (ZipFile jar = jar()) {
       assertThat(jar.stream().map(ZipEntry::getName))
           .contains("META-INF/warpbean/demo.Blas.fatbin")
@@ -105,9 +109,7 @@ class GradleIT {
   void aBuildWithoutTheTaskSaysSo() throws Exception {
     Files.writeString(
         project.resolve("build.gradle.kts"),
-        script.substring(0, script.indexOf("sourceSets.configureEach"))
-            + LIBRARY
-            + "tasks.compileJava { options.compilerArgs.add(\"-Werror\") }");
+        script.substring(0, script.indexOf("sourceSets.configureEach")) + LIBRARY + STRICT);
     assertThat(gradle("jar"))
         .containsOnlyOnce("[WB0410] This Gradle build has no task that runs nvcc");
   }

@@ -21,12 +21,11 @@ class DemoTest {
 
   @Test
   void aMapTakesArraysAndSingleValues() {
-    try (DeviceFloats z = kernels.axpy(2f, x, 10f)) {
-      float sum = kernels.add(0f, z);
+    DeviceFloats z = kernels.axpy(2f, x, 10f);
+    float sum = kernels.add(0f, z);
 
-      assertThat(z.toArray()).containsExactly(12, 14, 16);
-      assertThat(sum).isEqualTo(42);
-    }
+    assertThat(z.toArray()).containsExactly(12, 14, 16);
+    assertThat(sum).isEqualTo(42);
   }
 
   @Test

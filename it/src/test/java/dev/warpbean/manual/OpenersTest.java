@@ -62,12 +62,12 @@ class OpenersTest {
 
   @Test
   void aSliceSharesItsArraysElements() {
+    float[] all;
     try (DeviceFloats grid = device.copyOf(new float[][] {{1, 2}, {3, 4}, {5, 6}})) {
       grid.slice(1, 3).fill(0);
-      float[] all = grid.toArray();
-
-      assertThat(all).containsExactly(1, 2, 0, 0, 0, 0);
+      all = grid.toArray();
     }
+    assertThat(all).containsExactly(1, 2, 0, 0, 0, 0);
   }
 
   @Test
@@ -78,7 +78,6 @@ class OpenersTest {
       kernels.axpyInto(x, 2f, x, 1f);
       kernels.axpyInto(x, 10f, x, 0f);
       stream.synchronize();
-
       assertThat(x.toArray()).containsExactly(30, 50, 70);
     }
   }

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.warpbean.Tools;
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildSummary;
-import dev.warpbean.maven.internal.BuildTool;
 import dev.warpbean.maven.internal.FatbinBuild;
 import dev.warpbean.maven.internal.HandWrittenFiles;
 import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.Nvcc;
 import dev.warpbean.maven.internal.Settings;
+import dev.warpbean.maven.internal.Spelling;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,15 +52,15 @@ class RealBuildTest {
 
   private void build(List<KernelFile> files, Path project, String architecture, String... options)
       throws Exception {
-    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(5), BuildTool.MAVEN);
+    Nvcc nvcc = Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(5), Spelling.MAVEN);
     Architectures architectures =
-        Architectures.parse(architecture, nvcc.knownArchitectures(), BuildTool.MAVEN);
+        Architectures.parse(architecture, nvcc.knownArchitectures(), Spelling.MAVEN);
     Settings settings = new Settings(architectures, List.of(), defines, List.of(options), null);
     new BuildSummary(nvcc, project.resolve("summary"), Set.of(), info -> {}, warnings::add)
         .write(
             new FatbinBuild(
                     nvcc,
-                    settings.checked(BuildTool.MAVEN),
+                    settings.checked(Spelling.MAVEN),
                     project.resolve("cache"),
                     1,
                     List.of(),
@@ -146,7 +146,7 @@ class RealBuildTest {
         """
             .formatted(links, callDepth));
     warnings.clear();
-    build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, targets, option);
+    build(KernelFile.findIn(root, root, Spelling.MAVEN), root, targets, option);
     Properties stamp = new Properties();
     stamp.load(new StringReader(Files.readString(folder.resolve("A.stamp"))));
     return stamp;
@@ -199,7 +199,7 @@ class RealBuildTest {
               static void walk(int[] x) { x[0] = even(x[2], x) + odd(x[3], x); }
             }
             """));
-    build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, "sm_90", "-G");
+    build(KernelFile.findIn(root, root, Spelling.MAVEN), root, "sm_90", "-G");
     Properties stamp = new Properties();
     stamp.load(new StringReader(Files.readString(root.resolve("META-INF/warpbean/Demo.stamp"))));
     assertThat(Integer.parseInt(stamp.getProperty("stack.Demo_walk")))
@@ -226,10 +226,10 @@ class RealBuildTest {
             }
             """));
     List<String> known =
-        Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(1), BuildTool.MAVEN)
+        Nvcc.at(Tools.nvcc(), List.of(), Duration.ofMinutes(1), Spelling.MAVEN)
             .knownArchitectures();
     build(
-        KernelFile.findIn(root, root, BuildTool.MAVEN),
+        KernelFile.findIn(root, root, Spelling.MAVEN),
         root,
         String.join(
             ",", known.stream().filter(name -> name.matches("sm_([7-9]|1\\d)\\d")).toList()));
@@ -289,7 +289,7 @@ class RealBuildTest {
             root.resolve("Demo.java"),
             "class Demo { @dev.warpbean.GpuKernel static void k(int[] a) { a[0] = 1; } }"));
     defines = Map.of("T", "unsigned int");
-    assertThatThrownBy(() -> build(KernelFile.findIn(root, root, BuildTool.MAVEN), root, "sm_90"))
+    assertThatThrownBy(() -> build(KernelFile.findIn(root, root, Spelling.MAVEN), root, "sm_90"))
         .hasMessageContaining("use the name T too. Rename it in <defines>.");
   }
 }

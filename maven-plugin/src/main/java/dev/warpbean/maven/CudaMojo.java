@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.warpbean.maven.internal.Architectures;
 import dev.warpbean.maven.internal.BuildException;
-import dev.warpbean.maven.internal.BuildTool;
 import dev.warpbean.maven.internal.KernelFile;
 import dev.warpbean.maven.internal.NvccStep;
+import dev.warpbean.maven.internal.Spelling;
 import dev.warpbean.maven.internal.UsedLibraries;
 import java.io.File;
 import java.io.IOException;
@@ -183,7 +183,7 @@ abstract class CudaMojo extends AbstractMojo {
     Path work = Path.of(project.getBuild().getDirectory(), "cuda");
     NvccStep step =
         new NvccStep(
-            BuildTool.MAVEN,
+            Spelling.MAVEN,
             parameters(),
             new NvccStep.Places(
                 sources.java.stream().map(Path::of).toList(),

@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  */
 @AutoService(Processor.class)
 public final class WarpbeanProcessor extends AbstractProcessor {
-  /** A Gradle script's word that it builds the fatbins. */
-  private static final String HAS_NVCC_TASK = "warpbean.hasNvccTask";
-
   private @Nullable LauncherStage launchers;
 
   /** For the compiler's service loader. */
@@ -51,11 +48,6 @@ public final class WarpbeanProcessor extends AbstractProcessor {
   }
 
   @Override
-  public Set<String> getSupportedOptions() {
-    return Set.of(HAS_NVCC_TASK);
-  }
-
-  @Override
   public SourceVersion getSupportedSourceVersion() {
     return SourceVersion.latestSupported();
   }
@@ -69,15 +61,13 @@ public final class WarpbeanProcessor extends AbstractProcessor {
       Reporter reporter = new Reporter(processingEnv.getMessager(), javac.orElse(null));
       LauncherStage stage = new LauncherStage(processingEnv, reporter, javac.isPresent());
       BuildTool tool = BuildTool.callingThisThread();
-      boolean lacksNvccTask =
-          tool == BuildTool.GRADLE && !processingEnv.getOptions().containsKey(HAS_NVCC_TASK);
       javac.ifPresent(
           compiler ->
               compiler.whenBodiesCanBeRead(
                   () -> {
                     new DeviceCodeStage(processingEnv, compiler, reporter, tool)
                         .run(stage.kernelClasses(), stage.exportingClasses());
-                    if (lacksNvccTask && !stage.kernelClasses().isEmpty()) {
+                    if (tool.lacksNvccTask() && !stage.kernelClasses().isEmpty()) {
                       reporter.note(Problem.NO_NVCC_TASK);
                     }
                   }));

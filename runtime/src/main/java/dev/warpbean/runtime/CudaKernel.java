@@ -8,9 +8,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel in a hand-written {@code .cu} file that {@code cuda:compile} has built. It belongs to no
- * device, so it can be a constant. Nothing checks its accesses: one that goes wild ends the
- * context.
+ * A kernel in a hand-written {@code .cu} file that the build has compiled. It belongs to no device,
+ * so it can be a constant. Nothing checks its accesses: one that goes wild ends the context.
  *
  * <pre>{@code
  * static final CudaKernel SCALE = CudaKernel.of(Demo.class, "demo/scale.cu", "scale");

@@ -73,8 +73,8 @@ public abstract sealed class DeviceArray<A> extends AbstractArray<A>
    * no closing. It must take all the bytes, and they must start at a multiple of its element's
    * size.
    *
-   * <p>Booleans and records can be seen as numbers too, for code that moves any values. Write only
-   * bytes that such values have had.
+   * <p>Booleans, and the elements of a {@link DeviceRecords}, can be seen as numbers too, for code
+   * that moves any values. Write only bytes that such values have had.
    */
   public final ArrayFactory reinterpret() {
     return new OtherElements(this);

@@ -31,7 +31,7 @@ public record Architectures(List<String> targets) {
   private static final int CAME_WITH_FAMILIES = 103;
 
   /** {@code known} is what nvcc lists, as {@code sm_NN}. */
-  public static Architectures parse(String setting, List<String> known, BuildTool tool)
+  public static Architectures parse(String setting, List<String> known, Spelling spelling)
       throws BuildException {
     List<Integer> usable =
         known.stream()
@@ -53,11 +53,11 @@ public record Architectures(List<String> targets) {
         targets.add(item);
       } else {
         throw new BuildException(
-            tool.name("architectures")
+            spelling.name("architectures")
                 + " has \""
                 + item
                 + "\", which this nvcc cannot build. "
-                + (target.matches() ? otherNvcc(value(target.group(2)), usable, tool) : "")
+                + (target.matches() ? otherNvcc(value(target.group(2)), usable, spelling) : "")
                 + "Use "
                 + ALL_MAJOR
                 + ", or sm_NN or compute_NN with NN among "
@@ -78,11 +78,11 @@ public record Architectures(List<String> targets) {
     return number >= FIRST_SPECIFIC ? List.of("", "a") : List.of("");
   }
 
-  private static String otherNvcc(int number, List<Integer> usable, BuildTool tool) {
+  private static String otherNvcc(int number, List<Integer> usable, Spelling spelling) {
     if (number < OLDEST) {
       return "No nvcc would help: Warpbean needs sm_" + OLDEST + " or later. ";
     } else if (!usable.contains(number) && (number == 70 || number == 72)) {
-      return "For such cards, name an nvcc of CUDA 12 in " + tool.name("nvcc") + ". ";
+      return "For such cards, name an nvcc of CUDA 12 in " + spelling.name("nvcc") + ". ";
     }
     return number > Collections.max(usable) && Multiprocessor.of(String.valueOf(number)).isPresent()
         ? "A later nvcc can; or name compute_"

@@ -26,7 +26,7 @@ public record BuildSummary(
     SASS
   }
 
-  public static Set<Listing> parse(String setting, BuildTool tool) throws BuildException {
+  public static Set<Listing> parse(String setting, Spelling spelling) throws BuildException {
     Set<Listing> kept = EnumSet.noneOf(Listing.class);
     for (String name :
         Pattern.compile("[,\\s]+")
@@ -35,7 +35,7 @@ public record BuildSummary(
             .toList()) {
       if (!Set.of("ptx", "sass").contains(name)) {
         throw new BuildException(
-            tool.name("keep") + " takes ptx, sass or both, not \"" + name + "\".");
+            spelling.name("keep") + " takes ptx, sass or both, not \"" + name + "\".");
       }
       kept.add(Listing.valueOf(name.toUpperCase(Locale.ROOT)));
     }

@@ -25,7 +25,7 @@ public final class CommandLine {
         --sourceDirectory=DIR     hand-written .cu files and headers; default src/main/cuda
         --javaDirectories=DIR     * where messages find the Java files; default src/main/java
         --architectures=LIST      such as sm_80,sm_90,compute_90; default all-major
-        --includeDirectories=DIR  * more headers
+        --includeDirectories=DIR  * headers beside those, and those in src/main/cuda
         --defines=NAME=VALUE      * a macro
         --options=ARGUMENT        * an argument for nvcc
         --keep=LIST               ptx, sass or both, for the report
@@ -39,6 +39,7 @@ public final class CommandLine {
       Those with * can be repeated. Of the others, the last counts.
       """;
 
+  private static final String MAIN_CUDA = "src/main/cuda";
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
 
@@ -71,7 +72,7 @@ public final class CommandLine {
       CommandLine line = new CommandLine(arguments);
       step =
           new NvccStep(
-              BuildTool.COMMAND_LINE,
+              Spelling.COMMAND_LINE,
               line.parameters(),
               line.places(),
               out,
@@ -91,11 +92,11 @@ public final class CommandLine {
 
   private static void requireProcessed(NvccStep step) throws BuildException, IOException {
     Path classes = step.places().classes();
-    if (!Files.isDirectory(classes)) {
+    if (UnprocessedClasses.hasNoClasses(classes)) {
       throw new BuildException(
           "--classes is "
               + classes
-              + ", which is no folder. Run javac first, and name its output.");
+              + ", which has no classes. Run javac first, and name its output.");
     }
     List<String> unprocessed = UnprocessedClasses.in(classes, step.generatedFiles());
     if (!unprocessed.isEmpty()) {
@@ -121,7 +122,7 @@ public final class CommandLine {
         last("nvcc").map(CommandLine::path).orElse(null),
         last("hostCompiler").map(CommandLine::path).orElse(null),
         last("architectures").orElse(Architectures.ALL_MAJOR),
-        paths(all("includeDirectories")),
+        includeDirectories(),
         macros,
         all("options"),
         last("keep").orElse(""),
@@ -131,6 +132,14 @@ public final class CommandLine {
         last("ifMissing").orElse(NvccStep.FAIL));
   }
 
+  /** Tests' kernels can include the main sources' headers, as in Maven. */
+  private List<Path> includeDirectories() {
+    List<Path> folders = new ArrayList<>(paths(List.of(MAIN_CUDA)));
+    folders.removeIf(folder -> !Files.isDirectory(folder));
+    folders.addAll(paths(all("includeDirectories")));
+    return folders;
+  }
+
   private NvccStep.Places places() throws BuildException {
     Path classes = folder("classes");
     Path output = folder("output");
@@ -138,7 +147,7 @@ public final class CommandLine {
     // The step empties these two, so their names are ones that no other folder has.
     return new NvccStep.Places(
         paths(values.getOrDefault("javaDirectories", List.of("src/main/java"))),
-        path(last("sourceDirectory").orElse("src/main/cuda")),
+        path(last("sourceDirectory").orElse(MAIN_CUDA)),
         classes,
         output,
         work.resolve("warpbean-cache"),
@@ -146,8 +155,13 @@ public final class CommandLine {
   }
 
   private Path folder(String name) throws BuildException {
-    return path(
-        last(name).orElseThrow(() -> new BuildException("--" + name + "=DIR is required.")));
+    Path folder =
+        path(last(name).orElseThrow(() -> new BuildException("--" + name + "=DIR is required.")));
+    if (Files.isRegularFile(folder)) {
+      throw new BuildException(
+          "--" + name + " is " + folder + ", which is a file and not a folder.");
+    }
+    return folder;
   }
 
   private int number(String name, String unset) throws BuildException {

@@ -92,7 +92,7 @@ public record FatbinBuild(
             new Compilation(
                 nvcc,
                 NvccCall.of(built.file, settings, nvcc),
-                new NvccMessages(built.file, each.getValue(), sourceRoots, nvcc.buildTool())));
+                new NvccMessages(built.file, each.getValue(), sourceRoots, nvcc.spelling())));
         builds.add(
             start(built, open.get(open.size() - 1), open.size() + " of " + stale.size(), pool));
       }

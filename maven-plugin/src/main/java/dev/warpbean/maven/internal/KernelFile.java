@@ -38,7 +38,7 @@ public record KernelFile(
    * The fatbins will go under {@code resources}, which may be {@code classes}. What is left there
    * of classes that no longer have kernels is deleted.
    */
-  public static List<KernelFile> findIn(Path classes, Path resources, BuildTool tool)
+  public static List<KernelFile> findIn(Path classes, Path resources, Spelling spelling)
       throws BuildException, IOException {
     Path folder = folderIn(classes);
     Path output = folderIn(resources);
@@ -50,7 +50,7 @@ public record KernelFile(
             manifest
                 + " is damaged, or was written by a newer processor. Give cuda-maven-plugin and"
                 + " warpbean-processor the same version, and "
-                + tool.cleanBuild()
+                + spelling.cleanBuild()
                 + ".");
       }
       if (Files.exists(

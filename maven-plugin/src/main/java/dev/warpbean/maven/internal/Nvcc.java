@@ -26,16 +26,16 @@ public record Nvcc(
     List<String> knownArchitectures,
     List<Path> toolFolders,
     Duration timeLimit,
-    BuildTool buildTool) {
+    Spelling spelling) {
   private static final Pattern VERSION = Pattern.compile(", V(([0-9]+)\\.[0-9.]+)");
   private static final Pattern OWN_FOLDER = Pattern.compile("(?m)^#\\$ _HERE_=(.*?)\\s*$");
 
   /** {@code path} is the folders of the PATH. */
-  public static Nvcc at(Path program, List<Path> path, Duration timeLimit, BuildTool buildTool)
+  public static Nvcc at(Path program, List<Path> path, Duration timeLimit, Spelling spelling)
       throws BuildException, IOException {
     Path real = program.toRealPath();
     Nvcc unknown =
-        new Nvcc(program.toAbsolutePath(), "", List.of(), List.of(), timeLimit, buildTool);
+        new Nvcc(program.toAbsolutePath(), "", List.of(), List.of(), timeLimit, spelling);
     Path anywhere = real.getRoot();
     String banner = unknown.run(List.of("--version"), anywhere);
     Matcher version = VERSION.matcher(banner);
@@ -56,7 +56,7 @@ public record Nvcc(
             .toList(),
         folders,
         timeLimit,
-        buildTool);
+        spelling);
   }
 
   /** The ptxas of CUDA 12.0 and 12.1 crashes on line information for sm_90. */
@@ -138,7 +138,7 @@ public record Nvcc(
                 + " did not finish in "
                 + timeLimit.toSeconds()
                 + " seconds, and was stopped. If it only needs longer, raise "
-                + buildTool.argument("timeout")
+                + spelling.argument("timeout")
                 + ".");
       }
       String output = new String(Files.readAllBytes(log), UTF_8).strip();

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * Finds nvcc: where the environment says, then where installers put it.
  *
  * @param usualFolders where NVIDIA's installer puts toolkits
- * @param home the user's
+ * @param home the user's, which this locale may be unable to spell as a path
  */
 public record NvccLocator(
     UnaryOperator<@Nullable String> environment,
     String program,
     List<Path> usualFolders,
-    Path home) {
+    String home) {
   /** The version that Warpbean's tests run. A later one's PTX needs a later driver. */
   static final String INSTALL =
       "conda create -y -n nvcc --override-channels -c conda-forge cuda-nvcc=13.0";
@@ -34,7 +34,7 @@ public record NvccLocator(
   private static final int SECONDS_FOR_PYTHON = 20;
 
   public static NvccLocator ofThisMachine() throws IOException {
-    Path home = Path.of(System.getProperty("user.home"));
+    String home = System.getProperty("user.home");
     if (!System.getProperty("os.name").startsWith("Windows")) {
       return new NvccLocator(
           System::getenv, "nvcc", List.of(Path.of("/usr/local/cuda"), Path.of("/opt/cuda")), home);
@@ -52,12 +52,12 @@ public record NvccLocator(
   }
 
   /** A {@code configured} one that is not there is a mistake, never a reason to take another. */
-  public Optional<Path> find(Optional<Path> configured, BuildTool tool)
+  public Optional<Path> find(Optional<Path> configured, Spelling spelling)
       throws BuildException, IOException {
     if (configured.isPresent()) {
       if (!isProgram(configured.get())) {
         throw new BuildException(
-            tool.name("nvcc")
+            spelling.name("nvcc")
                 + " is "
                 + configured.get()
                 + ", which is not a program. Give the path of "
@@ -76,7 +76,7 @@ public record NvccLocator(
     return found.isPresent() ? found : firstIn(binOf(condaToolkits()), program);
   }
 
-  String explainMissing(BuildTool tool) {
+  String explainMissing(Spelling spelling) {
     return "There is no "
         + program
         + " in CUDA_HOME, CUDA_PATH, PATH, "
@@ -85,7 +85,7 @@ public record NvccLocator(
         + INSTALL
         + "` installs one, which needs no GPU; micromamba takes the same arguments. Or name one"
         + " with "
-        + tool.argument("nvcc")
+        + spelling.argument("nvcc")
         + "=FILE.";
   }
 
@@ -105,31 +105,42 @@ public record NvccLocator(
   }
 
   /** Only Python knows, what with virtual environments, pyenv's shims and {@code pip --user}. */
-  private static List<Path> packageFolders(Path python) throws BuildException, IOException {
-    Process process =
-        new ProcessBuilder(
-                python.toString(), "-X", "utf8", "-c", "import sys; print(*sys.path, sep=chr(10))")
-            .redirectError(ProcessBuilder.Redirect.DISCARD)
-            .start();
+  private static List<Path> packageFolders(Path python) throws BuildException {
+    Process process = null;
     try {
+      process =
+          new ProcessBuilder(
+                  python.toString(),
+                  "-X",
+                  "utf8",
+                  "-c",
+                  "import sys; print(*sys.path, sep=chr(10))")
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
       return process.waitFor(SECONDS_FOR_PYTHON, TimeUnit.SECONDS)
           ? asPaths(process.inputReader(UTF_8).lines().toList())
           : List.of();
+    } catch (IOException broken) {
+      // A Python that cannot start has installed nothing.
+      return List.of();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new BuildException("Interrupted while looking for nvcc.", e);
     } finally {
-      process.destroyForcibly();
+      if (process != null) {
+        process.destroyForcibly();
+      }
     }
   }
 
   /** conda, mamba and micromamba add each environment to one list, so none need be active. */
   private List<Path> condaToolkits() throws IOException {
-    Path list = home.resolve(".conda").resolve("environments.txt");
     List<Path> environments = new ArrayList<>(paths("CONDA_PREFIX"));
-    if (Files.exists(list)) {
-      environments.addAll(
-          lastFirst(asPaths(new String(Files.readAllBytes(list), UTF_8).lines().toList())));
+    for (Path list : asPaths(List.of(home + "/.conda/environments.txt"))) {
+      if (Files.isRegularFile(list) && Files.isReadable(list)) {
+        environments.addAll(
+            lastFirst(asPaths(new String(Files.readAllBytes(list), UTF_8).lines().toList())));
+      }
     }
     // On Windows, programs are one folder further in.
     return environments.stream()

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
  *
  * @param sourceRoots where the Java files are
  */
-record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots, BuildTool tool) {
+record NvccMessages(
+    KernelFile file, SourceFiles sources, List<Path> sourceRoots, Spelling spelling) {
   /** nvcc's own front end, and the host's preprocessor. */
   private static final Pattern LOCATED =
       Pattern.compile(
@@ -59,7 +60,7 @@ record NvccMessages(KernelFile file, SourceFiles sources, List<Path> sourceRoots
   }
 
   private String at(String name, String line, String column, String message) throws IOException {
-    return tool.place(original(name.replace('\\', '/')), line, column) + " " + message;
+    return spelling.place(original(name.replace('\\', '/')), line, column) + " " + message;
   }
 
   private String original(String name) throws IOException {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that the goals and the command line have in common: from the user's settings to fatbins. */
 public record NvccStep(
-    BuildTool tool,
+    Spelling spelling,
     Parameters given,
     Places places,
     Consumer<String> info,
@@ -50,21 +50,21 @@ public record NvccStep(
       List<Path> java, Path handWritten, Path classes, Path output, Path cache, Path report) {}
 
   public List<KernelFile> generatedFiles() throws BuildException, IOException {
-    return KernelFile.findIn(places.classes, places.output, tool);
+    return KernelFile.findIn(places.classes, places.output, spelling);
   }
 
   public void run() throws BuildException, IOException {
     if (!Set.of(FAIL, "warn").contains(given.ifMissing)) {
       throw new BuildException(
-          tool.name("ifMissing") + " must be fail or warn, not \"" + given.ifMissing + "\".");
+          spelling.name("ifMissing") + " must be fail or warn, not \"" + given.ifMissing + "\".");
     } else if (given.threads < 0 || given.timeout < 1) {
       throw new BuildException(
-          tool.name("threads")
+          spelling.name("threads")
               + " cannot be negative, and "
-              + tool.name("timeout")
+              + spelling.name("timeout")
               + " is at least 1.");
     }
-    Set<BuildSummary.Listing> kept = BuildSummary.parse(given.keep, tool);
+    Set<BuildSummary.Listing> kept = BuildSummary.parse(given.keep, spelling);
     List<Path> includes = includes();
     List<KernelFile> files = new ArrayList<>(generatedFiles());
     files.addAll(HandWrittenFiles.findIn(places.handWritten, places.output, includes));
@@ -101,35 +101,38 @@ public record NvccStep(
   }
 
   private List<Path> includes() throws BuildException {
-    if (isMistaken(places.handWritten)) {
-      warning.accept(
-          "The folder for hand-written files, " + places.handWritten + ", is not there.");
+    Path handWritten = places.handWritten;
+    // Gradle's script names such a folder for each set of sources, whether or not it is there.
+    if (!Files.isDirectory(handWritten)
+        && !handWritten
+            .toString()
+            .replace(File.separatorChar, '/')
+            .matches("(.*/)?src/\\w+/cuda")) {
+      warning.accept("The folder for hand-written files, " + handWritten + ", is not there.");
     }
-    Set<Path> includes = new LinkedHashSet<>(List.of(places.handWritten));
+    Set<Path> includes = new LinkedHashSet<>(List.of(handWritten));
     for (Path folder : given.includeDirectories) {
-      if (includes.add(folder) && isMistaken(folder)) {
-        throw new BuildException("The include directory " + folder + " is not there.");
+      if (!Files.isDirectory(folder)) {
+        throw new BuildException(
+            "The include directory "
+                + folder
+                + (Files.exists(folder) ? " is a file." : " is not there."));
       }
+      includes.add(folder);
     }
     return List.copyOf(includes);
   }
 
-  /** Build files name {@code src/main/cuda} and its kin whether or not a project has them. */
-  private static boolean isMistaken(Path folder) {
-    return !Files.isDirectory(folder)
-        && !folder.toString().replace(File.separatorChar, '/').matches("(.*/)?src/[^/]+/cuda");
-  }
-
   private Settings settings(Nvcc nvcc, List<Path> includes) throws BuildException, IOException {
     return new Settings(
-            Architectures.parse(given.architectures, nvcc.knownArchitectures(), tool),
+            Architectures.parse(given.architectures, nvcc.knownArchitectures(), spelling),
             includes,
             given.defines,
             given.options,
             given.hostCompiler != null
                 ? given.hostCompiler
                 : nvcc.condaHostCompiler(given.options).orElse(null))
-        .checked(tool);
+        .checked(spelling);
   }
 
   private Optional<Nvcc> findNvcc() throws BuildException, IOException {
@@ -138,20 +141,21 @@ public record NvccStep(
       return Optional.empty();
     }
     NvccLocator locator = NvccLocator.ofThisMachine();
-    Optional<Path> found = locator.find(Optional.ofNullable(given.nvcc), tool);
+    Optional<Path> found = locator.find(Optional.ofNullable(given.nvcc), spelling);
     if (found.isPresent()) {
       return Optional.of(
-          Nvcc.at(found.get(), locator.path(), Duration.ofSeconds(given.timeout), tool));
+          Nvcc.at(found.get(), locator.path(), Duration.ofSeconds(given.timeout), spelling));
     } else if (given.ifMissing.equals(FAIL)) {
       throw new BuildException(
-          locator.explainMissing(tool)
+          locator.explainMissing(spelling)
               + " To build without it, for the JVM backend only, pass "
-              + tool.argument("ifMissing")
+              + spelling.argument("ifMissing")
               + "=warn or "
-              + tool.argument("skip")
+              + spelling.argument("skip")
               + ".");
     }
-    warning.accept(locator.explainMissing(tool) + " The kernels will run only on the JVM backend.");
+    warning.accept(
+        locator.explainMissing(spelling) + " The kernels will run only on the JVM backend.");
     return Optional.empty();
   }
 }

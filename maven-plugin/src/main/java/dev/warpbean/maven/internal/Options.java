@@ -21,38 +21,38 @@ final class Options {
 
   private Options() {}
 
-  private static List<Refusal> refusals(BuildTool tool) {
+  private static List<Refusal> refusals(Spelling spelling) {
     return List.of(
         new Refusal(
             "(?s).*[$`\"'\\p{Cntrl};&|<>()].*",
             "nvcc would let a shell read it. Give macros in "
-                + tool.entry("defines")
+                + spelling.entry("defines")
                 + " and folders in "
-                + tool.entry("includeDirectories")
+                + spelling.entry("includeDirectories")
                 + ", which take any text."),
         new Refusal(
             "-[\\w-]+ .*",
-            "it is more than one argument. Give each its own " + tool.oneOption() + "."),
+            "it is more than one argument. Give each its own " + spelling.oneOption() + "."),
         new Refusal(
             "-I.*|--?(include-path|isystem|system-include|include|pre-include)(=.*)?",
             "a change in its headers would go unnoticed. Name their folder in "
-                + tool.entry("includeDirectories")
+                + spelling.entry("includeDirectories")
                 + "."),
         new Refusal(
             "--?(optf|options-file)(=.*)?",
             "a change in its file would go unnoticed. Give each option in "
-                + tool.entry("options")
+                + spelling.entry("options")
                 + "."),
         new Refusal(
             "--?(arch|gpu-architecture|code|gpu-code|gencode|generate-code)(=.*)?",
-            "Warpbean sets that. Use " + tool.entry("architectures") + "."),
+            "Warpbean sets that. Use " + spelling.entry("architectures") + "."),
         new Refusal("--?(dc|device-c)", "its code would not be linked. Use -rdc=true."));
   }
 
-  static void check(List<String> options, Map<String, String> environment, BuildTool tool)
+  static void check(List<String> options, Map<String, String> environment, Spelling spelling)
       throws BuildException {
     for (String option : options) {
-      for (Refusal refusal : refusals(tool)) {
+      for (Refusal refusal : refusals(spelling)) {
         if (option.matches(refusal.pattern)) {
           throw new BuildException("The option " + option + " is refused: " + refusal.reason);
         }
@@ -66,7 +66,7 @@ final class Options {
                 + " is "
                 + flags
                 + ", which could change Java's answers. Move that to "
-                + tool.entry("options")
+                + spelling.entry("options")
                 + ", where it applies only to hand-written files.");
       }
     }

@@ -24,23 +24,23 @@ record Remedies(Settings settings, SourceFiles sources, Nvcc nvcc, Trial trial) 
 
   /** {@code output} is what nvcc printed for the architecture {@code number}. */
   Optional<String> of(String output, String number) throws IOException {
-    BuildTool tool = nvcc.buildTool();
+    Spelling spelling = nvcc.spelling();
     if (HOST_COMPILER.matcher(output).find()) {
       return Optional.of(
           "nvcc needs a host C++ compiler that it supports. Install one, such as an older g++, and"
               + " name it with "
-              + tool.argument("hostCompiler")
+              + spelling.argument("hostCompiler")
               + "=/usr/bin/g++-12; or try this one anyway with "
-              + tool.option("-allow-unsupported-compiler")
+              + spelling.option("-allow-unsupported-compiler")
               + ".");
     } else if (output.contains("No such file or directory")
         || output.contains("Cannot open include file")) {
       return Optional.of(
           "Put the header in src/main/cuda, or add its folder to "
-              + tool.entry("includeDirectories")
+              + spelling.entry("includeDirectories")
               + ", and name it from there: \"..\" cannot lead out of such a folder.");
     } else if (output.contains("requires separate compilation mode")) {
-      return Optional.of("A child launch needs " + tool.option("-rdc=true") + ".");
+      return Optional.of("A child launch needs " + spelling.option("-rdc=true") + ".");
     } else if (!output.contains("error")) {
       // As after a timeout, which each trial would only repeat.
       return Optional.empty();
@@ -80,7 +80,7 @@ record Remedies(Settings settings, SourceFiles sources, Nvcc nvcc, Trial trial) 
         + " lacks, and compiles "
         + where
         + ". Set "
-        + nvcc.buildTool().entry("architectures", setting)
+        + nvcc.spelling().entry("architectures", setting)
         + ", or keep the code from other cards with #if __CUDA_ARCH__ in a header.";
   }
 
@@ -99,7 +99,7 @@ record Remedies(Settings settings, SourceFiles sources, Nvcc nvcc, Trial trial) 
                 "Warpbean's headers use the name "
                     + name
                     + " too. Rename it in "
-                    + nvcc.buildTool().entry("defines")
+                    + nvcc.spelling().entry("defines")
                     + ".");
   }
 }

@@ -19,7 +19,7 @@ public record Settings(
     Map<String, String> defines,
     List<String> options,
     @Nullable Path hostCompiler) {
-  public Settings checked(BuildTool tool) throws BuildException {
+  public Settings checked(Spelling spelling) throws BuildException {
     for (Map.Entry<String, String> define : defines.entrySet()) {
       if (!define.getKey().matches("[A-Za-z_]\\w*")
           || define.getValue().lines().count() > 1
@@ -30,16 +30,16 @@ public record Settings(
                 + " needs a C identifier as its name, and one line as its value.");
       }
     }
-    Options.check(options, System.getenv(), tool);
+    Options.check(options, System.getenv(), spelling);
     if (hostCompiler != null && !Files.exists(hostCompiler)) {
       throw new BuildException(
-          tool.name("hostCompiler")
+          spelling.name("hostCompiler")
               + " is "
               + hostCompiler
               + ", which is not there. Give its whole path.");
     } else if (hostCompiler != null && hostCompiler.toString().matches(".*[$`\"].*")) {
       throw new BuildException(
-          tool.name("hostCompiler")
+          spelling.name("hostCompiler")
               + " is "
               + hostCompiler
               + ". Give a path without $, ` or \" in it.");

@@ -71,6 +71,6 @@ class ArchitecturesTest {
   }
 
   private static Architectures parse(String setting, List<String> known) throws BuildException {
-    return Architectures.parse(setting, known, BuildTool.MAVEN);
+    return Architectures.parse(setting, known, Spelling.MAVEN);
   }
 }

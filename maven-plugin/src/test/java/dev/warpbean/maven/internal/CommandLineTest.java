@@ -92,7 +92,10 @@ class CommandLineTest {
     assertThat(runs()).as("from the cache").isEmpty();
     assertThat(output("A.stamp")).exists();
 
-    Files.delete(root.resolve("my classes/AKernels.class"));
+    assertThat(run("--classes=" + root.resolve("own"))).isEqualTo(1);
+    assertThat(output("A.fatbin")).as("after a mistyped folder").exists();
+
+    Files.move(root.resolve("my classes/AKernels.class"), root.resolve("my classes/Other.class"));
     assertThat(run()).isZero();
     assertThat(output("")).isEmptyDirectory();
     assertThat(root.resolve("my classes/META-INF/warpbean/A.manifest")).exists();
@@ -139,6 +142,7 @@ class CommandLineTest {
           --hostCompiler=nowhere      | 1 | --hostCompiler is /
           --includeDirectories=nowhere| 1 | nowhere is not there
           --classes=nowhere           | 1 | Run javac first
+          --output=pom.xml            | 2 | is a file and not a folder
           """)
   void aMistakeIsNamedInTheWordsOfTheCommandLine(String argument, int status, String text)
       throws IOException {

@@ -75,7 +75,7 @@ class FatbinBuildTest {
     List<Path> includes = List.of(root.resolve("sources"), root.resolve("my headers"));
     List<KernelFile> files =
         new ArrayList<>(
-            KernelFile.findIn(root.resolve("classes"), root.resolve("classes"), BuildTool.MAVEN));
+            KernelFile.findIn(root.resolve("classes"), root.resolve("classes"), Spelling.MAVEN));
     files.addAll(
         HandWrittenFiles.findIn(root.resolve("sources"), root.resolve("classes"), includes));
     Nvcc nvcc =
@@ -85,11 +85,11 @@ class FatbinBuildTest {
             List.of(),
             List.of(root.resolve("tools")),
             Duration.ofSeconds(3),
-            BuildTool.MAVEN);
+            Spelling.MAVEN);
     Settings settings =
         new Settings(
                 new Architectures(List.of("sm_90", "compute_90")), includes, defines, options, null)
-            .checked(BuildTool.MAVEN);
+            .checked(Spelling.MAVEN);
     told.clear();
     List<FatbinBuild.Built> built =
         new FatbinBuild(
@@ -103,7 +103,7 @@ class FatbinBuildTest {
     new BuildSummary(
             nvcc,
             root.resolve("summary"),
-            BuildSummary.parse("ptx, sass", BuildTool.MAVEN),
+            BuildSummary.parse("ptx, sass", Spelling.MAVEN),
             told::add,
             warning -> told.add("warning: " + warning))
         .write(built);

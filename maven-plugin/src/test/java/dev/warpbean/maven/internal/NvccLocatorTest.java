@@ -69,17 +69,16 @@ class NvccLocatorTest {
                 root.resolve("empty").toString(),
                 root.resolve("on the path/bin").toString()));
     NvccLocator locator =
-        new NvccLocator(environment::get, "nvcc", List.of(root.resolve("usual")), root);
+        new NvccLocator(environment::get, "nvcc", List.of(root.resolve("usual")), root.toString());
     Path own = install("own");
-    assertThat(locator.find(Optional.of(own), BuildTool.MAVEN)).contains(own);
+    assertThat(locator.find(Optional.of(own), Spelling.MAVEN)).contains(own);
     for (Path expected : installed) {
-      assertThat(locator.find(Optional.empty(), BuildTool.MAVEN)).contains(expected);
+      assertThat(locator.find(Optional.empty(), Spelling.MAVEN)).contains(expected);
       Files.delete(expected);
     }
-    assertThat(locator.find(Optional.empty(), BuildTool.MAVEN)).isEmpty();
-    assertThat(locator.explainMissing(BuildTool.MAVEN))
-        .contains("conda create", "-Dcuda.nvcc=FILE");
-    assertThat(locator.explainMissing(BuildTool.COMMAND_LINE)).contains("--nvcc=FILE");
+    assertThat(locator.find(Optional.empty(), Spelling.MAVEN)).isEmpty();
+    assertThat(locator.explainMissing(Spelling.MAVEN)).contains("conda create", "-Dcuda.nvcc=FILE");
+    assertThat(locator.explainMissing(Spelling.COMMAND_LINE)).contains("--nvcc=FILE");
   }
 
   /** CI installs an nvcc with the command that the message gives, and builds with it. */
@@ -92,11 +91,24 @@ class NvccLocatorTest {
   }
 
   @Test
+  void aBrokenPythonAndAHomeThatIsNoPathHideNothing() throws Exception {
+    Path nvcc = install("active");
+    Path python = Files.writeString(root.resolve("python3"), "#!/no/such/python");
+    assertThat(python.toFile().setExecutable(true)).isTrue();
+    Map<String, String> environment =
+        Map.of("PATH", root.toString(), "CONDA_PREFIX", root.resolve("active").toString());
+    assertThat(
+            new NvccLocator(environment::get, "nvcc", List.of(), "\0")
+                .find(Optional.empty(), Spelling.MAVEN))
+        .contains(nvcc);
+  }
+
+  @Test
   void aWrongSettingIsNotPassedOver() throws IOException {
     install("usual");
     NvccLocator locator =
-        new NvccLocator(name -> null, "nvcc", List.of(root.resolve("usual")), root);
-    assertThatThrownBy(() -> locator.find(Optional.of(root), BuildTool.MAVEN))
+        new NvccLocator(name -> null, "nvcc", List.of(root.resolve("usual")), root.toString());
+    assertThatThrownBy(() -> locator.find(Optional.of(root), Spelling.MAVEN))
         .isInstanceOf(BuildException.class)
         .hasMessageContaining("is not a program");
   }

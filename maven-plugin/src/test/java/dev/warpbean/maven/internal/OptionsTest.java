@@ -22,7 +22,7 @@ class OptionsTest {
     "-Xptxas -O1, its own <option>"
   })
   void anOptionThatCannotWorkIsRefusedWithItsRemedy(String option, String remedy) {
-    assertThatThrownBy(() -> Options.check(List.of(option), Map.of(), BuildTool.MAVEN))
+    assertThatThrownBy(() -> Options.check(List.of(option), Map.of(), Spelling.MAVEN))
         .isInstanceOf(BuildException.class)
         .hasMessageContainingAll(option, remedy);
   }
@@ -41,7 +41,7 @@ class OptionsTest {
                         "-diag-suppress",
                         "177"),
                     Map.of("NVCC_PREPEND_FLAGS", "-ccbin=g++-12"),
-                    BuildTool.MAVEN));
+                    Spelling.MAVEN));
   }
 
   @Test
@@ -49,7 +49,7 @@ class OptionsTest {
     assertThatThrownBy(
             () ->
                 Options.check(
-                    List.of(), Map.of("NVCC_APPEND_FLAGS", "-O3 --use_fast_math"), BuildTool.MAVEN))
+                    List.of(), Map.of("NVCC_APPEND_FLAGS", "-O3 --use_fast_math"), Spelling.MAVEN))
         .hasMessageContainingAll("NVCC_APPEND_FLAGS", "Move that to <options>");
   }
 }

@@ -18,4 +18,15 @@ public enum BuildTool {
     }
     return OTHER;
   }
+
+  /**
+   * A Gradle script shows that it has the task by putting the task's jar on the processor path. An
+   * option would make javac warn, in sources without kernels, that no processor has taken it.
+   */
+  public boolean lacksNvccTask() {
+    return this == GRADLE
+        && BuildTool.class.getResource(
+                "/META-INF/maven/dev.warpbean/cuda-maven-plugin/pom.properties")
+            == null;
+  }
 }

@@ -95,7 +95,9 @@ public record Binding(Op.Intrinsic op, List<Precondition> preconditions) {
                       && (array.indexed() instanceof Type.Primitive
                           || Builtins.isNarrowFloat(array.indexed())))) {
                 throw Problem.BAD_BINDING.at(
-                    pos, ref.label(), match.group() + " needs an array of primitives");
+                    pos,
+                    ref.label(),
+                    match.group() + " needs an array of primitives, Halfs or BFloat16s");
               }
             });
   }

@@ -101,8 +101,8 @@ public enum Problem {
   UNSUPPORTED_TYPE(
       209,
       "The GPU has no values of type %s.",
-      "Use primitives, lambdas, your own enums, records and classes, and arrays of up to 3"
-          + " dimensions. A shared array or a static table holds only plain values."),
+      "Use primitives, string constants, lambdas, enums, records, classes, sealed types, and arrays"
+          + " of up to 3 dimensions. A static table holds only plain values."),
   IDENTITY(
       211,
       "%s needs the identity of %s, which the GPU does not keep.",
@@ -252,8 +252,7 @@ public enum Problem {
   NO_NVCC_TASK(
       410,
       "This Gradle build has no task that runs nvcc, so these kernels will run only on the JVM.",
-      "Add the task from Warpbean's docs/gradle.md to the build script. It passes javac"
-          + " -Awarpbean.hasNvccTask, which ends this note."),
+      "Add the task to the build script, with all the lines that Warpbean's docs/gradle.md gives."),
   INTERNAL(
       499,
       "Warpbean failed on this code: %s",

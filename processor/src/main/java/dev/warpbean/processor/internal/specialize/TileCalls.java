@@ -140,7 +140,7 @@ final class TileCalls {
       throw Problem.TILE_ELEMENT.at(
           pos,
           method.label(),
-          "one primitive type, enum or record for all elements",
+          "one primitive type, enum, record or class for all elements",
           element.label(),
           "Convert what the lambda gives.");
     }

@@ -1,7 +1,7 @@
 package dev.warpbean.maven.internal;
 
-/** What runs the nvcc step, and so how a message spells a setting and a place in a file. */
-public enum BuildTool {
+/** How a message writes a setting and a place in a file, for whatever runs the nvcc step. */
+public enum Spelling {
   MAVEN,
   /** Gradle too, whose task passes the same arguments. */
   COMMAND_LINE;
