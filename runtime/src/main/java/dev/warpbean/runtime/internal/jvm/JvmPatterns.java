@@ -57,13 +57,9 @@ final class JvmPatterns {
       case KERNEL, TEAM, TILES, HAND_WRITTEN -> false;
       case MAP -> parameter == role.indexOf(RESULT);
       case REDUCE, REDUCE_STRIDED, REDUCE_COLUMNS, REDUCE_ROWS, GROUP_TABLES ->
-          parameter < role.firstInput() || isPlainReduction(kernel);
+          parameter < role.firstInput() || kernel.spec().reducesWithoutMap(kernel.index());
       case SCAN, GROUP_TOTALS, GROUP_SORT -> true;
     };
-  }
-
-  private static boolean isPlainReduction(JvmKernel kernel) {
-    return kernel.spec().reducer() == kernel.index() - kernel.spec().role().placeInReduction();
   }
 
   static Object value(JvmKernel kernel, Object[] values, PatternParameter parameter) {

@@ -165,4 +165,9 @@ public record KernelSpec(
         role == Role.TILES ? TileBlock.read(entries) : null,
         parameters);
   }
+
+  /** Whether this kernel, number {@code index} of its class, belongs to a reduction itself. */
+  public boolean reducesWithoutMap(int index) {
+    return reducer == index - role.placeInReduction();
+  }
 }

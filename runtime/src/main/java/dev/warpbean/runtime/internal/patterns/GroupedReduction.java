@@ -127,7 +127,7 @@ final class GroupedReduction {
 
   /** The values as an array, which for a fused map its own kernel makes. */
   private ArrayCore stored(Inputs inputs, Shape shape) {
-    if (patterns.kernel(kernel).spec.reducer() == kernel - Role.GROUP_TABLES.placeInReduction()) {
+    if (patterns.kernel(kernel).spec.reducesWithoutMap(kernel)) {
       return inputs.onlyArray();
     }
     int index = kernel;

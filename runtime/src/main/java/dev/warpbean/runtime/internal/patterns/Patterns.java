@@ -153,8 +153,7 @@ public final class Patterns {
       @Nullable Object identity,
       @Nullable Object... arguments) {
     KernelSpec spec = kernels[kernel].spec;
-    boolean plain = spec.reducer() == kernel - spec.role().placeInReduction();
-    Inputs inputs = Inputs.of(spec, plain, arguments, this);
+    Inputs inputs = reductionInputs(kernel, arguments);
     if (groups == null) {
       throw new NullPointerException(spec.parameter(GROUPS).describe(spec.name()) + " is null.");
     } else if (groupCount < 0) {
@@ -163,7 +162,7 @@ public final class Patterns {
     }
     ArgumentRules.requireFit(spec.name(), spec.parameter(GROUPS), groups, device());
     Shape shape = groups.view.shape();
-    if (plain
+    if (spec.reducesWithoutMap(kernel)
         ? !inputs.shape().equals(shape)
         : !inputs.shape().broadcast(shape).equals(Optional.of(shape))) {
       throw new IllegalArgumentException(
@@ -344,7 +343,7 @@ public final class Patterns {
 
   private Inputs reductionInputs(int kernel, @Nullable Object... arguments) {
     KernelSpec spec = kernels[kernel].spec;
-    return Inputs.of(spec, spec.reducer() == kernel, arguments, this);
+    return Inputs.of(spec, spec.reducesWithoutMap(kernel), arguments, this);
   }
 
   private void requireIdentity(int kernel, @Nullable Object identity) {
