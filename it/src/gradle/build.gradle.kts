@@ -3,7 +3,7 @@ plugins { application }
 application { mainClass = "demo.Blas" }
 
 repositories {
-  mavenLocal()
+  mavenLocal { content { includeGroup("dev.warpbean") } }
   mavenCentral()
 }
 

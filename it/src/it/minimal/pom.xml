@@ -2,8 +2,8 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>demo</groupId>
-  <version>1</version>
   <artifactId>minimal</artifactId>
+  <version>1</version>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -54,7 +54,11 @@ class GradleIT {
   void theScriptBuildsOnceAndAgainOnlyWhatHasChanged() throws Exception {
     Files.writeString(
         project.resolve("build.gradle.kts"),
-        script + LIBRARY + STRICT + Files.readString(project.resolve("one-card.kts")));
+        script
+            + LIBRARY
+            + STRICT
+            + Files.readString(project.resolve("one-card.kts"))
+            + Files.readString(project.resolve("on-the-jvm.kts")));
     assertThat(gradle("build", "run"))
         .contains(
             "Compiling demo.Blas for sm_90",
@@ -64,7 +68,8 @@ class GradleIT {
         .doesNotContain("WB0410");
     assertThat(project.resolve("build/test-results/test/TEST-demo.ProbeTest.xml"))
         .content()
-        .contains("tests=\"2\" skipped=\"0\" failures=\"0\"");
+        .contains("tests=\"2\" skipped=\"0\" failures=\"0\"")
+        .doesNotContain("Kernels run on the JVM");
     assertThat(inJar(WALK + ".manifest")).contains("buildTool=GRADLE");
     String fatbin = inJar(WALK + ".fatbin");
 

@@ -139,6 +139,24 @@ class BytecodeTest {
   }
 
   @Test
+  void aCollectionOrAStreamIsNamedInPlaceOfWhatStopsItInside() throws IOException {
+    Compilation compilation =
+        user(
+            library(LIBRARY),
+            """
+            var list = new java.util.ArrayList<Integer>(); for (int x : a) { list.add(x); }
+            new java.util.HashMap<Integer, Integer>().put(n, n);
+            a[0] = java.util.Arrays.stream(a).sum();\
+            """);
+    assertThat(compilation.errors()).map(error -> error.getLineNumber()).contains(3L, 4L, 5L);
+    assertThat(Sources.messages(compilation))
+        .allMatch(message -> message.contains("[WB0227]"))
+        .anyMatch(message -> message.contains("ArrayList.add cannot run on the GPU"))
+        .anyMatch(message -> message.contains("HashMap.put cannot run on the GPU"))
+        .anyMatch(message -> message.contains("through Arrays.stream (Demo.java:5)"));
+  }
+
+  @Test
   void aLibrarysArrayNeedsASizeWithALimit() throws IOException {
     List<File> classPath = library(LIBRARY);
     assertThat(Sources.messages(user(classPath, "lib.Lib.sized(n);")))

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** The main class of the plugin's jar, for Gradle and other builds. It uses nothing of Maven. */
 public final class CommandLine {
@@ -39,6 +40,12 @@ public final class CommandLine {
       Those with * can be repeated. Of the others, the last counts.
       """;
 
+  private static final List<String> NAMES =
+      Pattern.compile("(?m)^  (--\\w+)")
+          .matcher(USAGE)
+          .results()
+          .map(line -> line.group(1))
+          .toList();
   private static final String MAIN_CUDA = "src/main/cuda";
   private static final int FAILED = 1;
   private static final int MISUSED = 2;
@@ -48,8 +55,13 @@ public final class CommandLine {
   private CommandLine(List<String> arguments) throws BuildException {
     for (String argument : arguments) {
       String[] parts = (argument.equals("--skip") ? "--skip=true" : argument).split("=", 2);
-      if (!parts[0].matches("--\\w+") || !USAGE.matches("(?s).*\n  " + parts[0] + "[= ].*")) {
-        throw new BuildException("There is no setting " + parts[0] + ".");
+      if (!NAMES.contains(parts[0])) {
+        throw new BuildException(
+            "There is no setting "
+                + parts[0]
+                + ". The settings are "
+                + String.join(", ", NAMES)
+                + ".");
       } else if (parts.length == 1 || parts[1].isEmpty()) {
         throw new BuildException(parts[0] + " needs a value, after =.");
       }
@@ -81,7 +93,8 @@ public final class CommandLine {
       step.run();
       return 0;
     } catch (BuildException e) {
-      err.accept("error: " + e.getMessage() + (step == null ? " --help lists the settings." : ""));
+      err.accept(
+          "error: " + e.getMessage() + (step == null ? " --help describes the settings." : ""));
     } catch (InvalidPathException e) {
       err.accept("error: " + NvccStep.explain(e));
     } catch (IOException e) {

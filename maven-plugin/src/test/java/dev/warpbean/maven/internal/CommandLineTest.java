@@ -125,7 +125,7 @@ class CommandLineTest {
       delimiter = '|',
       textBlock =
           """
-          --architecture=sm_90        | 2 | There is no setting --architecture. --help
+          --architecture=sm_90        | 2 | no setting --architecture. The settings are --classes, --output
           sm_90                       | 2 | There is no setting sm_90
           --.*=1                      | 2 | There is no setting --.*
           --keep                      | 2 | --keep needs a value

@@ -57,7 +57,9 @@ public final class ClassFiles {
                     Problem.BAD_CLASS_FILE,
                     Descriptors.className(name),
                     "is not on javac's class path or module path",
-                    "Add its library as a dependency with the scope compile or provided."));
+                    "Add its library to the dependencies that this module compiles with: in Maven"
+                        + " with the scope compile or provided, and in Gradle here, or with api in"
+                        + " the module that uses it."));
   }
 
   /** The class itself, and then those that it extends. */

@@ -14,8 +14,8 @@ public enum Problem {
   KERNEL_RESULT(
       102,
       "A kernel cannot return %s.",
-      "Make it void, and write the result to an array. A team kernel may return one with"
-          + " @GpuKernel(reducedBy = ...)."),
+      "Make it void, and write the result to an array. For a result from each element, use @GpuMap"
+          + " in its place. A team kernel may return one with @GpuKernel(reducedBy = ...)."),
   KERNEL_RECEIVER(
       103,
       "A kernel must be static, or an instance method of a record.",
@@ -27,10 +27,9 @@ public enum Problem {
   PARAMETER_TYPE(
       105,
       "A kernel cannot take %s as '%s'%s.",
-      "Use a primitive, an enum, or a record, a class with final fields or a sealed type of these;"
-          + " an array of those with up to 3 dimensions, or a Span; or a record that holds such"
-          + " arrays. Objects whose fields can change cross only as the elements of a kernel's"
-          + " array. A Team must be the first parameter."),
+      "Pass numbers, enums, records or classes with final fields, or arrays of these: a float[] for"
+          + " a list of floats, and an index or a char[] for a text. docs/kernel-language.md has"
+          + " all the types, under Parameters."),
   NAME_CLASH(
       106,
       "%s.",
@@ -168,6 +167,11 @@ public enum Problem {
       "%s cannot run on the GPU: it is native in JDK %s, which runs this build.",
       "Build with JDK 21 or later, where it is written in Java. The program can still run on JDK"
           + " 17."),
+  COLLECTION(
+      227,
+      "%s cannot run on the GPU: Java's collections and streams need a heap.",
+      "Write a loop over an array. For a list, keep a count and an array whose @MaxLength is the"
+          + " most that it will hold."),
   SHARED_TOO_LARGE(
       301,
       "The kernel's shared arrays take %s bytes, and the limit is 49152.",

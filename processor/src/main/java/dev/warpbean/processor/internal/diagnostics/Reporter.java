@@ -159,7 +159,13 @@ public final class Reporter {
     } else if (printedAt(call.pos()).isEmpty()) {
       // The user cannot mend a library, so one reason for each call is enough.
       printedAt(call.pos()).add(refusal.problem);
-      locator.printAt(call.pos(), message);
+      // What stops a list or a stream first, deep inside the JDK, says nothing of the cause.
+      locator.printAt(
+          call.pos(),
+          route
+              .intoCollection(call)
+              .map(way -> Problem.COLLECTION.message(List.of(way.label()), way.describe()))
+              .orElse(message));
     }
   }
 

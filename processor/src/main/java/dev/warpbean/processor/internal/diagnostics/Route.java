@@ -2,24 +2,52 @@ package dev.warpbean.processor.internal.diagnostics;
 
 import dev.warpbean.processor.internal.ir.Pos;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The calls that lead from a kernel, or an exported method, to a function.
  *
+ * @param owner the class of the method that is called, or empty
  * @param pos the call of {@code label} in the caller, or the root's own declaration
  */
-public record Route(@Nullable Route caller, String label, Pos pos) {
+public record Route(@Nullable Route caller, String label, String owner, Pos pos) {
   private static final int SHOWN_AT_EACH_END = 4;
 
   public static Route from(String root, Pos pos) {
-    return new Route(null, root, pos);
+    return new Route(null, root, "", pos);
   }
 
   public Route into(String callee, Pos call) {
-    return new Route(this, callee, call);
+    return into(callee, "", call);
+  }
+
+  public Route into(String callee, String calleesClass, Pos call) {
+    return new Route(this, callee, calleesClass, call);
+  }
+
+  /** The outermost call of one of the JDK's collections or streams, from {@code first} to here. */
+  Optional<Route> intoCollection(Route first) {
+    Optional<Route> further =
+        caller == null || label.equals(first.label) && pos.equals(first.pos)
+            ? Optional.empty()
+            : caller.intoCollection(first);
+    return further.or(() -> Optional.of(this).filter(call -> isCollectionOrStream(owner)));
+  }
+
+  private static boolean isCollectionOrStream(String className) {
+    try {
+      Class<?> type = Class.forName(className, false, null);
+      return Collection.class.isAssignableFrom(type)
+          || Map.class.isAssignableFrom(type)
+          || type.getPackageName().equals("java.util.stream");
+    } catch (ClassNotFoundException notOfTheJdk) {
+      return false;
+    }
   }
 
   /** Each call once, as in a recursion; and of a long way only its two ends. */

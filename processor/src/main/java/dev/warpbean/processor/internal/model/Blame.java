@@ -43,6 +43,9 @@ final class Blame {
    * @param mayChange whether an array's own elements may be objects whose fields can change
    */
   static String of(TypeMirror type, boolean mayChange, Declarations declarations) {
+    if (type.toString().equals("dev.warpbean.device.Team")) {
+      return ": only the first parameter of a @GpuKernel can be a Team";
+    }
     TypeMirror element = type;
     while (element instanceof ArrayType array) {
       element = array.getComponentType();

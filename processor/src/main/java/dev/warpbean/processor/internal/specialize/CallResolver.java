@@ -180,7 +180,10 @@ final class CallResolver {
     List<Type> arguments = Instantiation.typesOf(apply.operands());
     Optional<Function> found =
         specializer.find(
-            ref, apply.pos(), caller.route, caller.route.into(ref.label(), apply.pos()));
+            ref,
+            apply.pos(),
+            caller.route,
+            caller.route.into(ref.label(), ref.owner(), apply.pos()));
     if (found.filter(generic -> generic.parameters().size() != arguments.size()).isPresent()) {
       // Only class files that do not match each other can disagree on whether it is static.
       throw Problem.NO_SOURCE.at(apply.pos(), ref.label());
@@ -201,7 +204,7 @@ final class CallResolver {
         Instantiation.typesOf(apply.operands()),
         bindings,
         caller.mode,
-        caller.route.into(label, apply.pos()));
+        caller.route.into(label, generic.ref().owner(), apply.pos()));
   }
 
   /** The values say most. What javac inferred adds the parameters that only an interface names. */

@@ -1,0 +1,1 @@
+tasks.withType<Test> { systemProperty("warpbean.device", "jvm") }
