@@ -218,9 +218,9 @@
   </build>
 
   <profiles>
-    <!-- Runs a real Gradle on the jars that the Invoker projects get. -->
+    <!-- The tests that take minutes: a real Gradle, and nvcc for every architecture. -->
     <profile>
-      <id>gradle</id>
+      <id>slow</id>
       <build>
         <plugins>
           <plugin>

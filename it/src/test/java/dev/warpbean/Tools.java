@@ -61,10 +61,10 @@ public final class Tools {
   }
 
   /** As {@code cuda:compile} does. */
-  public static void buildFatbins(Path folder, String architecture) throws Exception {
-    List<String> problems = new ArrayList<>();
-    int status =
-        CommandLine.run(
+  public static void buildFatbins(Path folder, String architecture, String... settings)
+      throws Exception {
+    List<String> arguments =
+        new ArrayList<>(
             List.of(
                 "--nvcc=" + nvcc(),
                 "--architectures=" + architecture,
@@ -72,9 +72,10 @@ public final class Tools {
                 "--output=" + folder,
                 "--work=" + folder,
                 "--sourceDirectory=" + folder.resolve("src/main/cuda"),
-                "--javaDirectories=" + folder),
-            progress -> {},
-            problems::add);
+                "--javaDirectories=" + folder));
+    arguments.addAll(List.of(settings));
+    List<String> problems = new ArrayList<>();
+    int status = CommandLine.run(arguments, progress -> {}, problems::add);
     assertThat(status).as(String.join("\n", problems)).isZero();
   }
 

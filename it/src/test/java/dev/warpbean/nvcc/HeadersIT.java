@@ -4,29 +4,46 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warpbean.CudaCode;
 import dev.warpbean.GpuKernel;
+import dev.warpbean.Tools;
+import dev.warpbean.maven.internal.Architectures;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
- * CI compiles this module's kernels for every architecture of the default build. That covers the
- * support headers only as far as kernels use them, since C++ checks little of an unused template.
+ * Compiles all that the support headers have, for every architecture of the default build. That
+ * takes kernels which use it, since C++ checks little of an unused template.
  */
-class HeadersTest {
+class HeadersIT {
   private static final Path HEADERS =
       Path.of("../processor/src/main/resources/dev/warpbean/processor/internal/emit");
   private static final List<Path> KERNELS =
       List.of("target/classes", "target/test-classes", "../algorithms/target/classes").stream()
           .map(classes -> Path.of(classes, "META-INF/warpbean"))
           .toList();
+  private static final Pattern FEATURE =
+      Pattern.compile("wb::[\\w:]+|thread\\.\\w+|\\b__[a-z]\\w+\\(|asm[ \\w]*\\(\"[\\w.]+");
+
+  /** Their features take other paths for each type and shape, which a name does not show. */
+  private static final String BY_TYPE_AND_SHAPE =
+      ".*\\.(Tile|TileProduct|Half|Vector|Atomics)Test\\.cu";
+
   private static final Pattern FUNCTION =
       Pattern.compile("(?:__device__|WB_\\w+) [^;{}()=]*?\\b(?!operator)(\\w+)\\(");
 
@@ -60,6 +77,75 @@ class HeadersTest {
       include = {"warpbean/bits.cuh", "warpbean/bounds.cuh", "warpbean/math.cuh"})
   static long rarelyUsed(long a, long b) {
     throw new UnsupportedOperationException();
+  }
+
+  @Test
+  void kernelsThatUseItAllCompileForEveryArchitecture(@TempDir Path classes) throws Exception {
+    Path folder =
+        Files.createDirectories(classes.resolve("META-INF/warpbean/warpbean")).getParent();
+    for (Path header : files(HEADERS, ".cuh")) {
+      Files.copy(header, folder.resolve("warpbean").resolve(header.getFileName()));
+    }
+    Set<Path> sources = fewThatUseItAll();
+    for (Path source : sources) {
+      Path manifest = Path.of(source.toString().replaceFirst("\\.cu$", ".manifest"));
+      Files.copy(source, folder.resolve(source.getFileName()));
+      Files.copy(manifest, folder.resolve(manifest.getFileName()));
+      Properties entries = new Properties();
+      entries.load(new StringReader(Files.readString(manifest)));
+      Path launcher = classes.resolve(entries.getProperty("launcher").replace('.', '/') + ".class");
+      Files.createFile(
+          Files.createDirectories(launcher.getParent()).resolve(launcher.getFileName()));
+    }
+
+    Tools.buildFatbins(
+        classes,
+        Architectures.ALL_MAJOR,
+        "--includeDirectories=src/test/cuda",
+        "--includeDirectories=src/releases/r1/library/resources");
+    assertThat(files(folder, ".stamp"))
+        .hasSameSizeAs(sources)
+        .allSatisfy(
+            stamp ->
+                assertThat(stamp)
+                    .content()
+                    .containsPattern("architectures=sm_7[05], sm_80, sm_90"));
+  }
+
+  /** All the kernels would take five times as long. */
+  private static Set<Path> fewThatUseItAll() throws IOException {
+    Map<Path, Set<String>> unused = new TreeMap<>();
+    Set<Path> chosen = new TreeSet<>();
+    for (Path folder : KERNELS) {
+      for (Path source : files(folder, ".cu")) {
+        unused.put(
+            source,
+            FEATURE
+                .matcher(Files.readString(source))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toSet()));
+        if (source.getFileName().toString().matches(BY_TYPE_AND_SHAPE)) {
+          chosen.add(source);
+        }
+      }
+    }
+    while (true) {
+      Set<String> used =
+          chosen.stream()
+              .flatMap(source -> unused.get(source).stream())
+              .collect(Collectors.toSet());
+      unused.values().forEach(features -> features.removeAll(used));
+      Path best =
+          Collections.max(
+              unused.keySet(),
+              Comparator.comparingDouble(
+                  source -> (double) unused.get(source).size() / source.toFile().length()));
+      if (unused.get(best).isEmpty()) {
+        return chosen;
+      }
+      chosen.add(best);
+    }
   }
 
   @Test
