@@ -33,9 +33,7 @@ public record Route(@Nullable Route caller, String label, String owner, Pos pos)
   /** The outermost call of one of the JDK's collections or streams, from {@code first} to here. */
   Optional<Route> intoCollection(Route first) {
     Optional<Route> further =
-        caller == null || label.equals(first.label) && pos.equals(first.pos)
-            ? Optional.empty()
-            : caller.intoCollection(first);
+        caller == null || equals(first) ? Optional.empty() : caller.intoCollection(first);
     return further.or(() -> Optional.of(this).filter(call -> isCollectionOrStream(owner)));
   }
 
