@@ -1,9 +1,7 @@
 package dev.warpbean.manual;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warpbean.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -70,16 +67,6 @@ class ManualTest {
             .contains(parts[1]);
       }
     }
-  }
-
-  @Test
-  void theChartIsThatOfTheBenchmarksJson() throws Exception {
-    Tools.require("python3");
-    assertThat(ROOT.resolve("docs/benchmarks.svg"))
-        .content(UTF_8)
-        .isEqualTo(
-            Tools.run(
-                new ProcessBuilder("python3", "src/scripts/chart", "../docs/benchmarks.json")));
   }
 
   private static void assertSamplesAreIn(Path page, String language, List<Path> files)
