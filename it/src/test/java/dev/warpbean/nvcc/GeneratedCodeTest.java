@@ -161,7 +161,7 @@ class GeneratedCodeTest {
   }
 
   private String builtPtx(String architecture) throws Exception {
-    try (var files = Files.walk(folder.resolve("cache"))) {
+    try (var files = Files.walk(folder.resolve("warpbean-cache"))) {
       return Files.readString(
           files
               .filter(file -> file.toString().endsWith(architecture + ".ptx"))
