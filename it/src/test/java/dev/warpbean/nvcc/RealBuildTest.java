@@ -22,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,6 +42,12 @@ class RealBuildTest {
   private final List<String> warnings = new ArrayList<>();
 
   private final List<String> infos = new ArrayList<>();
+
+  /** Here, since inside assertThatThrownBy the skip would count as what was thrown. */
+  @BeforeEach
+  void requireNvcc() throws Exception {
+    Tools.nvcc();
+  }
 
   private byte[] fatbin(String source, String architecture, String... options) throws Exception {
     Path project = Files.createTempDirectory(root, "project");
