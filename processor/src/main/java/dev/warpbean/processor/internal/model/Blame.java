@@ -43,7 +43,7 @@ final class Blame {
    * @param mayChange whether an array's own elements may be objects whose fields can change
    */
   static String of(TypeMirror type, boolean mayChange, Declarations declarations) {
-    if (type.toString().equals("dev.warpbean.device.Team")) {
+    if (type.toString().equals(KernelReader.TEAM)) {
       return ": only the first parameter of a @GpuKernel can be a Team";
     }
     TypeMirror element = type;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads and checks one {@code @GpuKernel} or {@code @GpuTiles} method. */
 final class KernelReader {
-  private static final String TEAM = "dev.warpbean.device.Team";
+  static final String TEAM = "dev.warpbean.device.Team";
 
   private final Declarations declarations;
   private final Crossing crossing;
