@@ -10,14 +10,13 @@ import dev.warpbean.device.Tile;
 import dev.warpbean.runtime.Device;
 import dev.warpbean.runtime.Launch;
 import java.util.SplittableRandom;
-import java.util.function.IntUnaryOperator;
 
 /** Causal attention that never stores its scores, checked against plain Java. */
 public final class Attention {
   /** The queries that a block takes, and the keys that it takes at a time. */
   public static final int STEP = 128;
 
-  private static final float LOG2_E = 1.442695f;
+  public static final float LOG2_E = 1.442695f;
 
   private Attention() {}
 
@@ -29,26 +28,24 @@ public final class Attention {
     int head = BlockIdx.y();
     int row = (GridDim.x() - 1 - BlockIdx.x()) * STEP;
     var queries = Tile.load(q[head], row, 0, STEP, 128);
-    attention(queries, k[head], v[head], r -> row + r).store(out[head], row, 0);
+    attention(queries, k[head], v[head], row).store(out[head], row, 0);
   }
 
-  /** {@code lastKey} gives the last that each query sees, which must not fall from row to row. */
+  /** The queries are those of the tokens from {@code row} on. */
   public static Tile<Float> attention(
-      Tile<BFloat16> queries, BFloat16[][] k, BFloat16[][] v, IntUnaryOperator lastKey) {
+      Tile<BFloat16> queries, BFloat16[][] k, BFloat16[][] v, int row) {
     int rows = queries.rows();
     int width = queries.columns();
     float scale = LOG2_E * FloatMath.rsqrt(k[0].length);
     var sum = Tile.floats(rows, width);
     var total = Tile.floats(rows, 1);
     var most = total.map(zero -> Float.NEGATIVE_INFINITY);
-    for (int key = 0; key <= lastKey.applyAsInt(rows - 1); key += STEP) {
+    for (int key = 0; key < row + rows; key += STEP) {
       var keys = Tile.load(k, key, 0, STEP, width);
       var scores = queries.matmul(keys.transpose(), Tile.floats(rows, STEP));
-      if (key + STEP - 1 > lastKey.applyAsInt(0)) {
+      if (key + STEP - 1 > row) {
         int first = key;
-        scores =
-            scores.mapIndexed(
-                (s, r, c) -> c <= lastKey.applyAsInt(r) - first ? s : Float.NEGATIVE_INFINITY);
+        scores = scores.mapIndexed((s, r, c) -> c <= row + r - first ? s : Float.NEGATIVE_INFINITY);
       }
       var newMost = most.map(scores.reduceRows(Math::max), (m, s) -> Math.max(m, s * scale));
       var weights = scores.map(newMost, (s, m) -> FloatMath.exp2(s * scale - m));

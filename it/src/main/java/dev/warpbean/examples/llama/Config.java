@@ -27,7 +27,7 @@ public record Config(
     float epsilon,
     boolean tiesEmbeddings,
     List<Double> frequencies) {
-  static final int MOST_HEADS_FOR_A_KEY = 64;
+  static final int MOST_HEADS_FOR_A_KEY = 16;
 
   public Config {
     if (headWidth != 64 && headWidth != 128) {

@@ -1,7 +1,6 @@
 package dev.warpbean.examples.llama;
 
 import dev.warpbean.GpuKernel;
-import dev.warpbean.GpuTiles;
 import dev.warpbean.MathMode;
 import dev.warpbean.Unroll;
 import dev.warpbean.device.BFloat16;
@@ -12,9 +11,7 @@ import dev.warpbean.device.BlockIdx;
 import dev.warpbean.device.Float4;
 import dev.warpbean.device.FloatMath;
 import dev.warpbean.device.ThreadIdx;
-import dev.warpbean.device.Tile;
 import dev.warpbean.device.Warp;
-import dev.warpbean.examples.Attention;
 import dev.warpbean.runtime.DeviceBFloat16s;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.DeviceInts;
@@ -37,6 +34,7 @@ final class Decoding {
   private final Model model;
   private final Config config;
   private final DecodingKernels kernels;
+  private final OneQuery attention;
   private final DeviceFloats state;
   private final DeviceBFloat16s queries;
   private final DeviceFloats attended;
@@ -46,6 +44,7 @@ final class Decoding {
     this.model = model;
     this.config = model.config;
     this.kernels = DecodingKernels.on(model.stream);
+    this.attention = new OneQuery(model);
     this.position = model.keep(model.stream.ints(1));
     this.logits = model.keep(model.stream.floats(config.vocabulary()));
     this.state = model.keep(model.stream.floats(config.width()));
@@ -55,10 +54,6 @@ final class Decoding {
   }
 
   void queueStep() {
-    long[] groups = {config.keyHeads(), config.heads() / config.keyHeads(), config.headWidth()};
-    DeviceBFloat16s grouped = queries.reshape(groups);
-    DeviceFloats out = attended.reshape(groups);
-    Launch byKeys = Launch.grid(config.keyHeads());
     Launch pairsOfStates = Launch.grid(config.width() / 2);
     for (Model.Layer layer : model.layers) {
       kernels.toHeads(
@@ -72,11 +67,7 @@ final class Decoding {
           layer.keys,
           layer.values,
           model.turns);
-      if (config.headWidth() == 64) {
-        kernels.attend64(byKeys, position, grouped, layer.keys, layer.values, out);
-      } else {
-        kernels.attend128(byKeys, position, grouped, layer.keys, layer.values, out);
-      }
+      attention.queue(position, queries, layer, attended);
       kernels.addProjection(pairsOfStates, attended, layer.fromHeads, state);
       kernels.gate(
           Launch.grid(config.inner()),
@@ -193,39 +184,6 @@ final class Decoding {
       logits[row] = sums.first;
       logits[next] = sums.second;
     }
-  }
-
-  @GpuTiles(math = MathMode.FAST)
-  static void attend64(
-      int[] position,
-      BFloat16[][][] queries,
-      BFloat16[][][] keys,
-      BFloat16[][][] values,
-      float[][][] out) {
-    attend(position[0], queries, keys, values, out, 64);
-  }
-
-  @GpuTiles(math = MathMode.FAST)
-  static void attend128(
-      int[] position,
-      BFloat16[][][] queries,
-      BFloat16[][][] keys,
-      BFloat16[][][] values,
-      float[][][] out) {
-    attend(position[0], queries, keys, values, out, 128);
-  }
-
-  /** The heads that share their keys are the rows of one tile. */
-  private static void attend(
-      int position,
-      BFloat16[][][] queries,
-      BFloat16[][][] keys,
-      BFloat16[][][] values,
-      float[][][] out,
-      int width) {
-    int shared = BlockIdx.x();
-    var own = Tile.load(queries[shared], 0, 0, Config.MOST_HEADS_FOR_A_KEY, width);
-    Attention.attention(own, keys[shared], values[shared], r -> position).store(out[shared], 0, 0);
   }
 
   private record Candidate(float logit, int token) {

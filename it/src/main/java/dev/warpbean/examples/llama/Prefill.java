@@ -201,7 +201,6 @@ final class Prefill {
     int shared = head / (queries.length / keys.length);
     int row = (GridDim.x() - 1 - BlockIdx.x()) * Attention.STEP;
     var own = Tile.load(queries[head], row, 0, Attention.STEP, width);
-    Attention.attention(own, keys[shared], values[shared], r -> row + r)
-        .store(out, row, head * width);
+    Attention.attention(own, keys[shared], values[shared], row).store(out, row, head * width);
   }
 }
