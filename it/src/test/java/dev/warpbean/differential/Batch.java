@@ -34,7 +34,9 @@ record Batch(List<Subject> subjects, Path folder, ClassLoader loader) {
   /** Through the other front end: the kernels become a plain library, and new ones call them. */
   static Batch compileFromClassFiles(List<Subject> subjects, Path folder) throws IOException {
     Path bodies =
-        Files.writeString(folder.resolve("Bodies.java"), source("Bodies", subjects, folder));
+        Files.writeString(
+            folder.resolve("Bodies.java"),
+            source("Bodies", subjects, folder).replaceAll("@GpuKernel\\(.*?\\) public", "public"));
     // With the names of variables or without, and with either way of joining text.
     boolean odd = subjects.get(0).name().hashCode() % 2 != 0;
     Tools.javac(

@@ -88,7 +88,9 @@ final class Comparison {
                   fromSource
                       ? List.of(
                           batch,
-                          Batch.compileFromClassFiles(batch.subjects(), own.resolve("class files")))
+                          Batch.compileFromClassFiles(
+                              batch.subjects(),
+                              folder.resolve(own.getFileName() + " from class files")))
                       : List.of(batch)) {
 
                 if (onGpu) {

@@ -68,7 +68,10 @@ class TilesDifferentialTest {
       Tools.javac(write(name, RandomTiles.HELPERS + String.join("", kernels)));
       return name;
     }
-    Path bodies = write("Bodies" + number, RandomTiles.HELPERS + String.join("", kernels));
+    Path bodies =
+        write(
+            "Bodies" + number,
+            RandomTiles.HELPERS + String.join("", kernels).replace("@GpuTiles ", ""));
     Tools.javac(bodies, "-proc:none");
     Files.move(bodies, bodies.resolveSibling("Bodies" + number + ".txt"));
     Tools.javac(
