@@ -80,9 +80,10 @@ BASELINE(inclusiveSum, const float* x, float* out, int n, void* scratch, size_t 
   return cub::DeviceScan::InclusiveSum(scratch, bytes, x, out, n, stream);
 }
 
-BASELINE(sort, const int* keys, int* sorted_keys, const int* values, int* sorted_values, int key_bytes, int n, void* scratch, size_t bytes) {
+BASELINE(sort, const int* keys, int* sorted_keys, const int* values, int* sorted_values, int key_bytes, jboolean floats, int n, void* scratch, size_t bytes) {
   using Sort = cub::DeviceRadixSort;
   if (key_bytes == 8) return Sort::SortKeys(scratch, bytes, (const long long*) keys, (long long*) sorted_keys, n, 0, 64, stream);
+  if (floats) return Sort::SortKeys(scratch, bytes, (const float*) keys, (float*) sorted_keys, n, 0, 32, stream);
   if (values) return Sort::SortPairs(scratch, bytes, keys, sorted_keys, values, sorted_values, n, 0, 32, stream);
   return Sort::SortKeys(scratch, bytes, keys, sorted_keys, n, 0, 32, stream);
 }

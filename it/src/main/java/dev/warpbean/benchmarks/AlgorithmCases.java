@@ -63,6 +63,9 @@ final class AlgorithmCases {
         cases.sort("sort int pairs", kind, scratch, List.of(ints, values));
       }
     }
+    DeviceFloats floats = contest.keep(stream.floats(LENGTH));
+    gpu.fillUniform(floats, 0, 2);
+    sort("sort floats", "random", scratch, List.of(floats));
   }
 
   /** Ours is in place, so an untimed copy restores its input. */
@@ -87,6 +90,7 @@ final class AlgorithmCases {
                     at[3],
                     at[4],
                     inputs.get(0).elementBytes(),
+                    inputs.get(0) instanceof DeviceFloats,
                     LENGTH,
                     scratch,
                     SCRATCH_BYTES));

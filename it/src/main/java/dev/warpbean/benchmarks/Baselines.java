@@ -40,7 +40,7 @@ final class Baselines {
   static native int inclusiveSum(
       long stream, long x, long out, int length, long scratch, long scratchBytes);
 
-  /** Of ints or longs; and of int values too, unless their address is 0. */
+  /** Of ints, longs or floats; and with ints, of int values too, unless their address is 0. */
   static native int sort(
       long stream,
       long keys,
@@ -48,6 +48,7 @@ final class Baselines {
       long values,
       long sortedValues,
       int keyBytes,
+      boolean floats,
       int length,
       long scratch,
       long scratchBytes);

@@ -1,5 +1,6 @@
 package dev.warpbean.benchmarks;
 
+import dev.warpbean.algorithms.Algorithms;
 import dev.warpbean.benchmarks.Results.Label;
 import dev.warpbean.runtime.DeviceFloats;
 import dev.warpbean.runtime.Graph;
@@ -70,6 +71,16 @@ final class LibraryCases {
         new Label("best SGEMM", SIDE + "^3"),
         product,
         () -> fast.multiply(grid, a, b, c, SIDE),
+        "cuBLAS FP32",
+        cublas);
+    Algorithms algorithms = Algorithms.on(stream);
+    contest.pair(
+        Group.LIBRARIES,
+        new Label("Algorithms.matmul in floats", SIDE + "^3"),
+        product,
+        () ->
+            algorithms.matmulInto(
+                c.reshape(SIDE, SIDE), a.reshape(SIDE, SIDE), b.reshape(SIDE, SIDE)),
         "cuBLAS FP32",
         cublas);
     try (Graph graph = stream.capture(cublas)) {

@@ -1,5 +1,6 @@
 package dev.warpbean.benchmarks;
 
+import dev.warpbean.algorithms.Algorithms;
 import dev.warpbean.benchmarks.Results.Label;
 import dev.warpbean.device.BFloat16;
 import dev.warpbean.examples.Attention;
@@ -45,6 +46,14 @@ final class TileCases {
           new Label("bf16 product", shape),
           product,
           plain,
+          "cuBLAS",
+          cublas(a, b, c, true));
+      Algorithms algorithms = Algorithms.on(stream);
+      contest.pair(
+          Group.TILES,
+          new Label("Algorithms.matmul in bf16", shape),
+          product,
+          () -> algorithms.matmulInto(c, a, b),
           "cuBLAS",
           cublas(a, b, c, true));
       DeviceHalves left = halves(side);
