@@ -157,7 +157,23 @@ class GeneratedCodeTest {
             "m64n32k16.f32.bf16",
             "m64n32k8.f32.tf32",
             "m64n16k32.s32.s8")
-        .doesNotContain("mma.sync", ".local");
+        .doesNotContain("mma.sync", ".local", "cp.async.bulk");
+  }
+
+  @Test
+  void hoppersCopyEngineLoadsTheLargeFactorsOfALoop() throws Exception {
+    ptx(
+        """
+        @GpuTiles static void k(Half[][] a, Half[][] b, float[][] c) {
+          var sum = Tile.floats(128, 256);
+          for (int k = 0; k < b.length; k += 64) {
+            sum = Tile.load(a, 0, k, 128, 64).matmul(Tile.load(b, k, 0, 64, 256), sum);
+          }
+          sum.store(c, 0, 0);
+        }
+        """);
+    Tools.buildFatbins(folder, "sm_90");
+    assertThat(builtPtx("90a")).contains("cp.async.bulk.tensor.2d").doesNotContain(".local");
   }
 
   private String builtPtx(String architecture) throws Exception {

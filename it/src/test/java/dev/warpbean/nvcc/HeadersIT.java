@@ -42,7 +42,7 @@ class HeadersIT {
 
   /** Their features take other paths for each type and shape, which a name does not show. */
   private static final String BY_TYPE_AND_SHAPE =
-      ".*\\.(Tile|TileProduct|Half|Vector|Atomics)Test\\.cu";
+      ".*\\.(Tile|TileProduct|TileLoop|Half|Vector|Atomics)Test\\.cu";
 
   private static final Pattern FUNCTION =
       Pattern.compile("(?:__device__|WB_\\w+) [^;{}()=]*?\\b(?!operator)(\\w+)\\(");

@@ -63,7 +63,7 @@ final class Lowering {
                 List.of(
                     TileCode.statement("wb::start_loading" + workers + "($thread)", pos),
                     callOfKernel(true),
-                    TileCode.statement("wb::TileThread::finish_copies()", pos)),
+                    TileCode.statement("$thread.finish_copies()", pos)),
                 List.of(TileCode.statement("wb::start_working" + workers + "()", pos), work),
                 pos)));
   }

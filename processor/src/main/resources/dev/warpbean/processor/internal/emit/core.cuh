@@ -10,6 +10,11 @@
 
 #define WB_INLINE __device__ __forceinline__
 
+// Some nvcc 12 write another stride into a tensor map than they are given.
+#if defined(__CUDA_ARCH_FEAT_SM90_ALL) && __CUDACC_VER_MAJOR__ >= 13
+#define WB_HAS_COPY_ENGINE
+#endif
+
 namespace wb {
 
 using u32 = unsigned;
@@ -150,11 +155,33 @@ template <class... Words>
   exit_thread();
 }
 
+#ifdef WB_HAS_COPY_ENGINE
+// The copy engine's loads for one site of a tile kernel, which one warp of loaders starts. See tile_engine.cuh.
+struct EngineLoads {
+  // The word that keeps other blocks from its tensor map.
+  u32* claim = nullptr;
+  // The first slot's barrier; and a byte for each slot, which is 0, or one more than the parity of a load's phase.
+  u32 barrier = 0, phases = 0;
+
+  WB_INLINE void finish() {
+    if (!claim) return;
+    for (; phases; phases >>= 8, barrier += 16) {
+      if (phases % 256) asm volatile("{ .reg .pred p; again: mbarrier.try_wait.parity.shared.b64 p, [%0], %1; @!p bra again; }" :: "r"(barrier), "r"(phases % 256 - 1) : "memory");
+    }
+    if (threadIdx.x % 32 == 0) asm volatile("st.release.gpu.u32 [%0], 0;" :: "l"(claim) : "memory");
+    claim = nullptr;
+  }
+};
+#endif
+
 // Lives in registers. A failed check does not branch: it keeps the first fault and carries on with
 // element 0, which the runtime makes sure exists, until the next poll.
 class Thread {
  public:
   const Launch& launch;
+#ifdef WB_HAS_COPY_ENGINE
+  mutable EngineLoads engine_loads;
+#endif
 
   WB_INLINE explicit Thread(const Launch& launch, u32 call_depth = 0) : launch(launch), calls_(call_depth << 16 | call_depth) {}
   WB_INLINE Thread(const Launch& launch, i64 element, u32 calls) : launch(launch), element_(element), calls_(calls) {}
@@ -240,9 +267,12 @@ class Thread {
   WB_INLINE bool asserts() const { return launch.asserts != 0; }
 
   // Before a tile kernel's loader ends, since another block may get its shared memory.
-  static WB_INLINE void finish_copies() {
+  WB_INLINE void finish_copies() const {
 #if __CUDA_ARCH__ >= 800
     asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+#ifdef WB_HAS_COPY_ENGINE
+    engine_loads.finish();
 #endif
   }
 

@@ -1,6 +1,6 @@
 // The factors of products, in shared memory, and the two ways there.
 #pragma once
-#include "tile_memory.cuh"
+#include "tile_engine.cuh"
 
 namespace wb {
 
@@ -56,6 +56,7 @@ WB_INLINE Shared shared(Thread& thread, const From& tile) {
 template <class Shared, int SITE, int OFFSET, bool IN_LOOP>
 struct Site {
   using T = typename Shared::Element;
+  using Engine = CopyEngine<Shared, SITE>;
   static constexpr int ACROSS = Shared::WIDTH / 16, DOWN = TileThread::LOADERS / ACROSS, RUN = 16 / sizeof(T);
   static constexpr int PASSES = (Shared::ROWS + DOWN - 1) / DOWN;
 
@@ -63,10 +64,7 @@ struct Site {
   static WB_INLINE Shared take(Thread& thread) {
     TileThread& own = TileThread::of(thread);
     own.poll();
-    if (IN_LOOP && own.rings[SITE].slot >= 0) {
-      __syncwarp();
-      if (threadIdx.x % 32 == 0) barriers(own).empty.arrive();
-    }
+    if (IN_LOOP && own.rings[SITE].slot >= 0) leave_slot(own);
     Shared tile = next(own);
     while (!barriers(own).full.has_ended(own.rings[SITE].parity)) {}
     return tile;
@@ -76,19 +74,18 @@ struct Site {
     TileThread& own = TileThread::of(thread);
     own.poll();
     Shared tile = next(own);
-    if (IN_LOOP) own.wait_or_leave(barriers(own).empty, own.rings[SITE].parity ^ 1);
     Window<T> window{array, row, column};
-    int first_row = threadIdx.x % TileThread::LOADERS / ACROSS;
-    bool takes_part = Shared::ROWS >= DOWN || first_row < Shared::ROWS;
-#if __CUDA_ARCH__ >= 800
-    if (__builtin_expect(window.is_aligned(16), 1)) {
-      if (takes_part) start_copies(tile, window, first_row);
-      asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" :: "r"(shared_address(&barriers(own).full)) : "memory");
-      return tile;
+    if constexpr (IN_LOOP) {
+      bool by_engine = Engine::takes(own, window);
+      own.wait_or_leave(barriers(own).empty, own.rings[SITE].parity ^ 1);
+      Engine::note(own, by_engine);
+      if (by_engine) Engine::start(own, tile, window, barriers(own).full);
+      else load_by_threads(own, tile, window);
+      // Or a loader that the engine leaves with nothing to do could miss a phase.
+      leave_slot(own);
+    } else {
+      load_by_threads(own, tile, window);
     }
-#endif
-    if (takes_part) copy(tile, window, first_row);
-    barriers(own).full.arrive();
     return tile;
   }
 
@@ -101,14 +98,35 @@ struct Site {
     return {{}, (u32) (IN_LOOP ? own.plan.stages_start + ring.slot * own.plan.stage_bytes + OFFSET : OFFSET)};
   }
 
+  static WB_INLINE void leave_slot(TileThread& own) {
+    __syncwarp();
+    if (threadIdx.x % 32 == 0) barriers(own).empty.arrive();
+  }
+
+  static WB_INLINE void load_by_threads(TileThread& own, Shared tile, Window<T> window) {
+    u32 thread = threadIdx.x;
+    if (IN_LOOP) Engine::keep_in_loop(window, thread);
+    int first_row = thread % TileThread::LOADERS / ACROSS, first_run = thread % ACROSS;
+    bool takes_part = Shared::ROWS >= DOWN || first_row < Shared::ROWS;
+#if __CUDA_ARCH__ >= 800
+    if (__builtin_expect(window.is_aligned(16), 1)) {
+      if (takes_part) start_copies(tile, window, first_row, first_run);
+      asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" :: "r"(shared_address(&barriers(own).full)) : "memory");
+      return;
+    }
+#endif
+    if (takes_part) copy(tile, window, first_row, first_run);
+    barriers(own).full.arrive();
+  }
+
   // A pass covers a whole number of the swizzle's periods.
   static WB_INLINE int distance(int pass, int panel) { return pass * DOWN * Shared::WIDTH + panel * Shared::PANEL_BYTES; }
 
 #if __CUDA_ARCH__ >= 800
-  static WB_INLINE void start_copies(Shared tile, Window<T> window, int first_row) {
+  static WB_INLINE void start_copies(Shared tile, Window<T> window, int first_row, int first_run) {
     // Eight neighbours take one line of the cache, even where that lies across two panels. The last take both ends of the row.
     int skipped = Shared::COUNT == 1 ? 0 : (u32) -(u64) window.at(first_row, 0) % 128 / 16;
-    int first_column = (threadIdx.x % ACROSS + skipped) * RUN, last_column = (first_column + Shared::COLUMNS - ACROSS * RUN) % Shared::COLUMNS;
+    int first_column = (first_run + skipped) * RUN, last_column = (first_column + Shared::COLUMNS - ACROSS * RUN) % Shared::COLUMNS;
     u32 to = shared_address(&tile.at(first_row, first_column)), last_to = shared_address(&tile.at(first_row, last_column));
     auto each_run = [&](auto start_copy) {
       const T *from = window.at(first_row, first_column), *last_from = window.at(first_row, last_column);
@@ -132,8 +150,8 @@ struct Site {
   }
 #endif
 
-  static WB_INLINE void copy(Shared tile, Window<T> window, int first_row) {
-    int first_column = threadIdx.x % ACROSS * RUN;
+  static WB_INLINE void copy(Shared tile, Window<T> window, int first_row, int first_run) {
+    int first_column = first_run * RUN;
     char* to = (char*) &tile.at(first_row, first_column);
 #pragma unroll 2
     for (int i = 0; i < PASSES * Shared::COUNT; i++) {

@@ -130,14 +130,28 @@ WB_INLINE void add_group_product(const A& a, B b, Sum& sum) {
 }
 #endif
 
+// After threads have read factors, so that the copy engine's next load cannot overtake them.
+WB_INLINE void finish_reading() {
+#ifdef WB_HAS_COPY_ENGINE
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+#endif
+}
+
 template <class A, class B, class Sum>
-WB_INLINE void add_product(FloatFactors, const A& a, B b, Sum& sum) { add_plain_product<FloatFactors>(a, b, sum); }
+WB_INLINE void add_product(FloatFactors, const A& a, B b, Sum& sum) {
+  add_plain_product<FloatFactors>(a, b, sum);
+  finish_reading();
+}
 
 template <class Factors, class A, class B, class Sum>
 WB_INLINE void add_product(Factors, const A& a, B b, Sum& sum) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-  if constexpr (Sum::Rows::SIZE >= 64) add_group_product<Factors>(a, b, sum);
-  else add_warp_product<Factors>(a, b, sum);
+  if constexpr (Sum::Rows::SIZE >= 64) {
+    add_group_product<Factors>(a, b, sum);
+  } else {
+    add_warp_product<Factors>(a, b, sum);
+    finish_reading();
+  }
 #elif __CUDA_ARCH__ >= 800
   add_warp_product<Factors>(a, b, sum);
 #else

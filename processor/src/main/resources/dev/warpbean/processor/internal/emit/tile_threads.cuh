@@ -77,10 +77,16 @@ class TileThread : public Thread {
   static constexpr int LOADERS = 128;
 
   const TilePlan plan;
-  int block_x = blockIdx.x, block_y = blockIdx.y, stages = 1;
+  int block_x = blockIdx.x, block_y = blockIdx.y, stages = 1, loader_warp = -1;
 
   // For each site, the slot in use, and the parity of the pass through its slots.
   struct { int slot = -1; u32 parity = 0; } rings[TileControl::MOST_SITES];
+
+  // For each site, its last load, and how many in a row from that array the copy engine could have made. Its first two count from -2.
+  struct { const void* data = nullptr; int length = 0, columns = 0, row = 0, loads = -2; } sources[TileControl::MOST_SITES];
+
+  // Whether the block may have stored to an array that it loads from.
+  bool has_stored = false;
 
   WB_INLINE TileThread(const Launch& launch, TilePlan plan) : Thread(launch), plan(plan) {
     if (plan.band > 1 && gridDim.x < 1 << 24) {
@@ -105,7 +111,10 @@ class TileThread : public Thread {
   WB_INLINE bool is_loader() const { return __shfl_sync(~0u, (int) threadIdx.x / 128, 0) >= plan.workers / 128; }
 
   // The workers get to any fault in scalar code too, and may have an earlier one to report.
-  WB_INLINE void become_loader() { reports_ = false; }
+  WB_INLINE void become_loader() {
+    reports_ = false;
+    loader_warp = __shfl_sync(~0u, threadIdx.x % LOADERS / 32, 0);
+  }
 
   // A barrier for the workers. If one has failed, it ends them all.
   WB_INLINE void sync() {
@@ -150,6 +159,7 @@ class TileThread : public Thread {
     if (plan.sites == 0) return sync();
     poll();
     finish_copies();
+    has_stored = true;
     meet(control().everyone, everyone_parity_);
   }
 
@@ -165,7 +175,7 @@ class TileThread : public Thread {
     if (threadIdx.x < plan.sites * TileControl::MOST_STAGES) {
       auto& slot = control().slots[threadIdx.x / TileControl::MOST_STAGES][threadIdx.x % TileControl::MOST_STAGES];
       slot.full.start(LOADERS);
-      slot.empty.start(plan.workers / 32);
+      slot.empty.start((plan.workers + LOADERS) / 32);
     } else if (threadIdx.x == plan.workers) {
       control().departure = 0;
       control().workers.start(plan.workers / 32);
