@@ -2,6 +2,7 @@ package dev.warpbean.conformance;
 
 import static dev.warpbean.conformance.Matrices.whole;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warpbean.GpuTiles;
 import dev.warpbean.device.BlockIdx;
@@ -63,9 +64,21 @@ class TileLoopTest extends OnDevice {
     sumOfHalves(planes, other, steps, out, 512, 16);
   }
 
+  @GpuTiles
+  static void withTwoSlots(Half[][][] planes, Half[][] other, int[][] steps, float[][] out) {
+    sumOfHalves(planes, other, steps, out, 64, 512);
+  }
+
+  @GpuTiles
+  static void withOneSlot(Half[][][] planes, Half[][] other, int[][] steps, float[][] out) {
+    sumOfHalves(planes, other, steps, out, 256, 256);
+  }
+
   @ParameterizedTest
-  @CsvSource({"16, 256", "128, 32", "512, 16"})
+  @CsvSource({"16, 256", "128, 32", "512, 16", "64, 512", "256, 256"})
   void loadsFollowTheirArraysAndPlaces(int rows, int inner) {
+    assumeTrue(
+        !DEVICE.isGpu() || DEVICE.info().sharedBytesPerBlock() > 2 * (rows + SUMS) * inner + 1024);
     int[][] steps = steps(PLANES + 1);
     try (DeviceHalves all =
             DEVICE.copyOf(Arrays.stream(planes).map(Matrices::halves).toArray(Half[][][]::new));
@@ -76,6 +89,8 @@ class TileLoopTest extends OnDevice {
       switch (rows) {
         case 16 -> kernels.wide(Launch.grid(1), all, other, places, out);
         case 128 -> kernels.narrow(Launch.grid(1), all, other, places, out);
+        case 64 -> kernels.withTwoSlots(Launch.grid(1), all, other, places, out);
+        case 256 -> kernels.withOneSlot(Launch.grid(1), all, other, places, out);
         default -> kernels.tall(Launch.grid(1), all, other, places, out);
       }
       assertThat(out.toArray2D()).isDeepEqualTo(expected(steps, rows, inner));

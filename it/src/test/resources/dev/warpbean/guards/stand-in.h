@@ -66,6 +66,9 @@ static unsigned __ballot_sync(unsigned mask, bool vote) {
   return lanes;
 }
 
+static bool __any_sync(unsigned mask, bool vote) { return __ballot_sync(mask, vote) != 0; }
+static bool __all_sync(unsigned mask, bool vote) { return !__any_sync(mask, !vote); }
+
 static ull atomicAdd(ull* cell, int value) { return std::exchange(*cell, *cell + value); }
 static ull atomicAdd(ull* cell, ull value) { return std::exchange(*cell, *cell + value); }
 static unsigned atomicAdd(unsigned* cell, int value) { return std::exchange(*cell, *cell + value); }

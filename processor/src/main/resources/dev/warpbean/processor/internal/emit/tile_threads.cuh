@@ -137,12 +137,12 @@ class TileThread : public Thread {
     else if (reports_) sync();
   }
 
-  // It gives up only if the phase had not ended when a worker had already failed, so all that wait decide alike.
+  // By a whole warp. It gives up only if the phase had not ended when a worker had already failed.
   WB_INLINE void wait_or_leave(Barrier& barrier, u32 parity) {
-    if (barrier.has_ended(parity)) return;
+    if (__all_sync(~0u, barrier.has_ended(parity))) return;
     while (true) {
-      bool abandoned = *departure_;
-      if (barrier.has_ended(parity)) return;
+      bool abandoned = __any_sync(~0u, *departure_);
+      if (__all_sync(~0u, barrier.has_ended(parity))) return;
       if (abandoned) {
         finish_copies();
         exit_thread();
