@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The script reads what the benchmarks write. The times here are made up. */
+/** The script reads what the benchmarks write. Times that stand here are made up. */
 class ChartTest {
   @TempDir Path folder;
   private final Results results = new Results();
@@ -36,7 +36,7 @@ class ChartTest {
     add(Group.ALGORITHMS, "sort ints", "2^27, sorted", "CUB", 9);
     add(Group.ALGORITHMS, "sort ints", "2^27, random", "CUB", 0.4);
     add(Group.LIBRARIES, "best SGEMM", "", "cuBLAS FP32", 0.6);
-    add(Group.TILES, "bf16 product", "8192^3", "cuBLAS", 0.8);
+    add(Group.TILES, "bf16 product", "4096^3", "cuBLAS", 0.8);
     add(Group.TILES, "causal attention", "", "PyTorch's flash", 1);
     add(Group.TILES, "causal attention", "", "cuDNN", 0.2);
 
@@ -45,6 +45,15 @@ class ChartTest {
     assertThat(Pattern.compile("<rect x=.* width=\"(\\d+)\"").matcher(svg).results())
         .map(bar -> Integer.valueOf(bar.group(1)))
         .containsExactly(365, 182, 73, 146, 219, 292, 365, 73);
+  }
+
+  @Test
+  void theReadmesChartIsThatOfTheKeptRun() throws Exception {
+    Tools.require("python3");
+    assertThat(Files.readString(Path.of("../docs/benchmarks.svg")))
+        .isEqualToNormalizingNewlines(
+            Tools.run(
+                new ProcessBuilder("python3", "src/scripts/chart", "../docs/benchmarks.json")));
   }
 
   @Test
