@@ -45,7 +45,7 @@ class HeadersIT {
       ".*\\.(Tile|TileProduct|TileLoop|Half|Vector|Atomics)Test\\.cu";
 
   private static final Pattern FUNCTION =
-      Pattern.compile("(?:__device__|WB_\\w+) [^;{}()=]*?\\b(?!operator)(\\w+)\\(");
+      Pattern.compile("(?:__device__|WB_\\w+) [^;{}()=#]*?\\b(?!operator)(\\w+)\\(");
 
   /**
    * Never launched. It calls what no other kernel does: mostly what stands for later JDKs' methods.
