@@ -39,7 +39,7 @@ final class OneQuery {
   OneQuery(Model model) {
     this.config = model.config;
     this.kernels = OneQueryKernels.on(model.stream);
-    this.steps = (model.context - 1) / STEP + 1;
+    this.steps = Prefill.toCover(model.context, STEP);
     long parts = (long) steps * config.keyHeads();
     int sharing = config.heads() / config.keyHeads();
     this.sums = model.keep(model.stream.floats(parts, sharing, config.headWidth()));

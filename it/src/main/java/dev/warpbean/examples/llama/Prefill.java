@@ -82,7 +82,7 @@ final class Prefill {
     return Launch.grid(toCover(outputs, outputsInBlock), toCover(tokens, ROWS));
   }
 
-  private static int toCover(int length, int step) {
+  static int toCover(int length, int step) {
     return (length + step - 1) / step;
   }
 
